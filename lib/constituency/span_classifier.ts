@@ -1,0 +1,78 @@
+/** The label MLP over spans: linear, layer normalisation, ReLU, linear. */
+import { spanCount } from "../decode/cky.ts";
+import { withoutGradient } from "../engine/gradient.ts";
+import { affine, gather, indices, layerNorm, relu, rowMaxima, scale } from "../engine/ops.ts";
+import { constant, type Parameter, type Parameters, uniform } from "../engine/parameters.ts";
+import { tf } from "../engine/tf.ts";
+import type { Layout } from "../nn/layout.ts";
+import { sum } from "../support/arrays.ts";
+
+/** The best non-empty label of each span of a sentence, and its score, at `spanIndex`. */
+export interface Chart {
+  readonly scores: Float32Array;
+  readonly labels: Int32Array;
+}
+
+/** Spans scored at once: few enough to stay in the processor's cache. */
+const CHUNK = 2048;
+
+export class SpanClassifier {
+  readonly #p: Record<"W1" | "b1" | "gain" | "bias" | "W2" | "b2", Parameter>;
+
+  constructor(parameters: Parameters, width: number, hidden: number, labels: number) {
+    this.#p = {
+      W1: parameters.add("hidden.weight", [width, hidden], uniform(width ** -0.5)),
+      b1: parameters.add("hidden.bias", [hidden], constant(0)),
+      gain: parameters.add("norm.gain", [hidden], constant(1)),
+      bias: parameters.add("norm.bias", [hidden], constant(0)),
+      W2: parameters.add("output.weight", [hidden, labels], uniform(hidden ** -0.5)),
+      b2: parameters.add("output.bias", [labels], constant(0)),
+    };
+  }
+
+  /**
+   * Fencepost k is the even features of yₖ with the odd features of yₖ₊₁. The first layer is
+   * linear, W(fⱼ − fᵢ) = Wfⱼ − Wfᵢ, so it is applied here to n fenceposts and not to n² spans.
+   *
+   * @param y encoded START, words and STOP: [rows, width]
+   * @returns [rows, hidden], with fencepost k of a sentence at its row k; its last row is unused
+   */
+  fenceposts(y: tf.Tensor): tf.Tensor {
+    const [rows, width] = y.shape;
+    const next = gather(y, indices(new Int32Array(rows).map((_, i) => Math.min(i + 1, rows - 1))));
+    const parity = (wanted: number): tf.Tensor =>
+      tf.tensor(new Float32Array(width).map((_, i) => Number(i % 2 === wanted)));
+    return affine(tf.add(scale(y, parity(0)), scale(next, parity(1))), this.#p.W1.value);
+  }
+
+  /** s(i, j, ·) of the spans between the fenceposts at rows `from` and `to`: [spans, labels]. */
+  score(fenceposts: tf.Tensor, from: ArrayLike<number>, to: ArrayLike<number>): tf.Tensor {
+    const { b1, gain, bias, W2, b2 } = this.#p;
+    const difference = tf.sub(gather(fenceposts, indices(to)), gather(fenceposts, indices(from)));
+    const hidden = relu(layerNorm(tf.add(difference, b1.value), gain.value, bias.value));
+    return affine(hidden, W2.value, b2.value);
+  }
+
+  /** Every sentence's chart, without gradient. Only each span's best label leaves TensorFlow. */
+  charts(fenceposts: tf.Tensor, { lengths, starts }: Layout): Chart[] {
+    const total = sum(lengths.map((length) => spanCount(length - 2)));
+    const [from, to, labels] = [0, 0, 0].map(() => new Int32Array(total));
+    const scores = new Float32Array(total);
+    let next = 0;
+    const charts = lengths.map((length, s) => {
+      const first = next, last = starts[s] + length - 2;
+      for (let i = starts[s]; i < last; i++) {
+        for (let j = i + 1; j <= last; j++) from[next] = i, to[next++] = j;
+      }
+      return { scores: scores.subarray(first, next), labels: labels.subarray(first, next) };
+    });
+    for (let at = 0; at < total; at += CHUNK) {
+      const { values, columns } = withoutGradient(() =>
+        rowMaxima(this.score(fenceposts, from.slice(at, at + CHUNK), to.slice(at, at + CHUNK)))
+      );
+      scores.set(values, at);
+      labels.set(columns, at);
+    }
+    return charts;
+  }
+}

@@ -1,0 +1,71 @@
+import { valueAndGradients } from "./gradient.ts";
+import { constant, type Parameter, Parameters } from "./parameters.ts";
+import { add, ops, scalar } from "./raw.ts";
+import { tf } from "./tf.ts";
+
+export interface AdamSettings {
+  readonly beta1: number;
+  readonly beta2: number;
+  readonly epsilon: number;
+}
+
+interface Slot {
+  readonly parameter: Parameter;
+  readonly mean: Parameter;
+  readonly variance: Parameter;
+  gradient?: tf.Tensor;
+}
+
+/** Adam (Kingma & Ba 2015), as one fused update in place for each parameter. */
+export class Adam {
+  /** The moment estimates, for checkpoints. */
+  readonly moments: Parameters = new Parameters({ seed: 0 });
+  readonly #slots: Slot[];
+
+  constructor(parameters: Parameters, private readonly settings: AdamSettings) {
+    this.#slots = [...parameters.all].filter(([, p]) => p.trainable).map(([name, parameter]) => ({
+      parameter,
+      mean: this.moments.add(`mean.${name}`, parameter.shape, constant(0)),
+      variance: this.moments.add(`variance.${name}`, parameter.shape, constant(0)),
+    }));
+  }
+
+  /** Adds the gradient of `loss` to the pending update, and returns its value. */
+  accumulate(loss: () => tf.Tensor): number {
+    return tf.tidy(() => {
+      const inputs = this.#slots.map((slot) => slot.parameter.value);
+      const { value, gradients } = valueAndGradients(loss, inputs);
+      this.#slots.forEach((slot, i) => {
+        const gradient = gradients[i], before = slot.gradient;
+        if (!gradient) return;
+        // Two parameters can be handed the same tensor, so each keeps a reference of its own.
+        slot.gradient = tf.keep(before ? add(before, gradient) : tf.clone(gradient));
+        before?.dispose();
+      });
+      return value;
+    });
+  }
+
+  /** Applies the pending update as the `step`-th, counted from 1. */
+  update(step: number, learningRate: number): void {
+    const { beta1, beta2, epsilon } = this.settings;
+    tf.tidy(() => {
+      const numbers = [beta1 ** step, beta2 ** step, learningRate, beta1, beta2, epsilon]
+        .map(scalar);
+      for (const slot of this.#slots) {
+        const { parameter, mean, variance, gradient } = slot;
+        if (!gradient) continue;
+        parameter.release();
+        const handles = [parameter.handle, mean.handle, variance.handle];
+        ops("ResourceApplyAdam", [...handles, ...numbers, gradient], 0);
+        gradient.dispose();
+        slot.gradient = undefined;
+      }
+    });
+  }
+
+  dispose(): void {
+    for (const slot of this.#slots) slot.gradient?.dispose();
+    this.moments.dispose();
+  }
+}

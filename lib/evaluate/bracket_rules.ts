@@ -1,0 +1,91 @@
+/** What a bracket score counts: the settings of an EVALB parameter file. */
+import { basename } from "node:path";
+import { errorAt, ParselabError, quote } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
+import { readLines } from "../support/lines.ts";
+
+export interface BracketRules {
+  readonly name: string;
+  /** The SPMRL scorer also cuts tags, cuts at #, and ignores brackets with no label. */
+  readonly scorer: "evalb" | "spmrl";
+  readonly labelled: boolean;
+  /** The longest sentence of the second summary. */
+  readonly cutoff: number;
+  /** Tags whose words are removed, and labels whose brackets are ignored. */
+  readonly deleted: readonly string[];
+  /** Tags of leaves that add nothing to a sentence's length. */
+  readonly notWords: readonly string[];
+  /** Tags under which a quote mark is put back if only one side removed it. */
+  readonly quoteTags: readonly string[];
+  readonly equalLabels: readonly (readonly string[])[];
+  readonly equalWords: readonly (readonly string[])[];
+}
+
+const COMMON = { labelled: true, notWords: ["-NONE-"], quoteTags: [], equalWords: [] };
+
+export const BRACKET_RULES = {
+  collins: {
+    ...COMMON,
+    name: "collins",
+    scorer: "evalb",
+    cutoff: 40,
+    deleted: ["TOP", "-NONE-", ",", ":", "``", "''", "."],
+    equalLabels: [["ADVP", "PRT"]],
+  },
+  spmrl: {
+    ...COMMON,
+    name: "spmrl",
+    scorer: "spmrl",
+    cutoff: 70,
+    deleted: ["TOP", "ROOT", "S1", "-NONE-", "VROOT"],
+    equalLabels: [],
+  },
+} satisfies Record<string, BracketRules>;
+
+/** Each keyword's values, as a pattern. DEBUG and MAX_ERROR change no figure, and are ignored. */
+const KEYWORDS = new Map(Object.entries({
+  DEBUG: /^\d+$/,
+  MAX_ERROR: /^\d+$/,
+  CUTOFF_LEN: /^\d+$/,
+  LABELED: /^[01]$/,
+  DELETE_LABEL: /^\S+$/,
+  DELETE_LABEL_FOR_LENGTH: /^\S+$/,
+  QUOTE_LABEL: /^\S+$/,
+  EQ_LABEL: /^\S+ \S+$/,
+  EQ_WORD: /^\S+ \S+$/,
+}));
+
+/**
+ * The rules called `collins` or `spmrl`, or those of a parameter file. A file whose name holds
+ * "spmrl" is read as the SPMRL scorer reads it.
+ */
+export async function loadBracketRules(nameOrPath: string): Promise<BracketRules> {
+  if (nameOrPath === "collins" || nameOrPath === "spmrl") return BRACKET_RULES[nameOrPath];
+  if (!exists(nameOrPath)) {
+    throw new ParselabError(`${nameOrPath}: neither collins, spmrl nor a parameter file`);
+  }
+  const settings = (await readLines(nameOrPath)).flatMap((text, i) => {
+    const [keyword, ...values] = text.trim().split(/\s+/);
+    if (keyword === "" || keyword.startsWith("#")) return [];
+    const pattern = KEYWORDS.get(keyword);
+    if (pattern?.test(values.join(" "))) return [{ keyword, values }];
+    const cause = pattern
+      ? `${keyword} cannot take ${quote(values.join(" "))}`
+      : `${quote(keyword)} is no EVALB keyword`;
+    throw errorAt(nameOrPath, i + 1, cause);
+  });
+  const all = (keyword: string): string[][] =>
+    settings.filter((setting) => setting.keyword === keyword).map(({ values }) => values);
+  const name = basename(nameOrPath);
+  return {
+    name,
+    scorer: /spmrl/i.test(name) ? "spmrl" : "evalb",
+    labelled: all("LABELED").flat().at(-1) !== "0",
+    cutoff: Number(all("CUTOFF_LEN").flat().at(-1) ?? 40),
+    deleted: all("DELETE_LABEL").flat(),
+    notWords: all("DELETE_LABEL_FOR_LENGTH").flat(),
+    quoteTags: all("QUOTE_LABEL").flat(),
+    equalLabels: all("EQ_LABEL"),
+    equalWords: all("EQ_WORD"),
+  };
+}

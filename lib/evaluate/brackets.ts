@@ -1,0 +1,161 @@
+/** Labelled bracket scores, in two modes: one that scores every sentence, and EVALB's. */
+import { sum } from "../support/arrays.ts";
+import { prepareTree } from "../treebank/prepare.ts";
+import { fold, type Tree } from "../treebank/tree.ts";
+import { IN_MEMORY, type Origins, requireAligned } from "./alignment.ts";
+import {
+  type BracketCounts,
+  compareSides,
+  equal,
+  keptLeaves,
+  type Side,
+  sideOf,
+} from "./bracket_match.ts";
+import { BRACKET_RULES, type BracketRules } from "./bracket_rules.ts";
+import { columns, type Evaluation, percent, scoresOf } from "./counts.ts";
+
+export interface SentenceScore extends BracketCounts {
+  /** Words, punctuation included, for the length cut-off. */
+  readonly length: number;
+  /**
+   * `failed`: no predicted tree, so all gold brackets are missed. The rest are EVALB's, and leave
+   * the totals: `error` (other words), `skip` (no words) and `voided` (another length, which the
+   * SPMRL scorer calls a complete match of no brackets).
+   */
+  readonly status: "scored" | "failed" | "error" | "skip" | "voided";
+}
+
+export interface BracketEvaluation
+  extends Evaluation<{ f1: number; precision: number; recall: number }> {
+  readonly sentences: readonly SentenceScore[];
+}
+
+const NOTHING = { matched: 0, gold: 0, predicted: 0, crossing: 0, words: 0, correctTags: 0 };
+
+function evaluation(sentences: SentenceScore[], rule: string): BracketEvaluation {
+  const counts = columns(sentences, "matched", "gold", "predicted");
+  return { rule, scores: scoresOf(counts, "f1", "precision", "recall"), counts, sentences };
+}
+
+function withoutEmptyElements(tree: Tree, rules: BracketRules): Tree {
+  const empty = rules.notWords.filter((tag) => rules.deleted.includes(tag));
+  return prepareTree(fold<Tree>(
+    tree,
+    (leaf) => empty.includes(leaf.tag) ? { ...leaf, tag: "-NONE-" } : leaf,
+    ({ label }, children) => ({ label, children }),
+  ));
+}
+
+export function scoreEverySentence(
+  gold: readonly Tree[],
+  predicted: readonly Tree[],
+  rules: BracketRules,
+  origins: Origins,
+): BracketEvaluation {
+  const [ours, theirs] = [gold, predicted].map((trees) =>
+    trees.map((tree): Side => {
+      const side = sideOf(withoutEmptyElements(tree, rules), rules);
+      return { ...side, brackets: side.brackets.slice(1) }; // The root is never scored.
+    })
+  );
+  const words = (sides: Side[]): string[][] => sides.map((s) => s.leaves.map(({ word }) => word));
+  requireAligned(
+    { ...origins[0], words: words(ours) },
+    { ...origins[1], words: words(theirs) },
+    (a, b) => equal(a.normalize(), b.normalize(), rules.equalWords),
+  );
+  const sentences = ours.map((side, i): SentenceScore => {
+    const failed = theirs[i].leaves.length < side.leaves.length;
+    // The gold tags say what is punctuation, so a wrong tag cannot hide a sentence.
+    const counts = compareSides(side, { ...theirs[i], kept: failed ? [] : side.kept }, rules);
+    const length = side.leaves.filter(({ tag }) => !rules.notWords.includes(tag)).length;
+    return { ...counts, length, status: failed ? "failed" : "scored" };
+  });
+  return evaluation(sentences, rules.name);
+}
+
+/**
+ * Scores predicted trees against gold ones. Every sentence counts: punctuation is removed by the
+ * gold tags, the root wrapper is never scored, and trees over other words are an error.
+ */
+export function scoreBrackets(
+  gold: readonly Tree[],
+  predicted: readonly Tree[],
+  rules: BracketRules | keyof typeof BRACKET_RULES = "collins",
+): BracketEvaluation {
+  const chosen = typeof rules === "string" ? BRACKET_RULES[rules] : rules;
+  return scoreEverySentence(gold, predicted, chosen, IN_MEMORY);
+}
+
+/** Puts back a quote mark that one side's tag removed and the other's kept (QUOTE_LABEL). */
+function restoreQuotes(sides: Side[], rules: BracketRules): void {
+  const at = [0, 0], inside = (s: number): boolean => at[s] < sides[s].leaves.length;
+  const isQuote = (s: number): boolean => {
+    const { tag, word } = sides[s].leaves[at[s]];
+    return rules.quoteTags.includes(tag) && ["'", '"', "/"].includes(word);
+  };
+  while (inside(0) && inside(1)) {
+    const removed = [0, 1].filter((s) => !sides[s].kept[at[s]]);
+    if (removed.length === 1 && isQuote(0) && isQuote(1)) {
+      sides[removed[0]].kept[at[removed[0]]] = true;
+    } else if (removed.length === 0) at[0]++, at[1]++;
+    else {
+      // A removed quote waits while the other side passes what else it removed.
+      const others = removed.filter((s) => !isQuote(s));
+      for (const s of others.length > 0 ? others : removed) at[s]++;
+    }
+  }
+}
+
+/** Scores as EVALB, or the SPMRL scorer, does: each side loses words by its own tags. */
+export function scoreAsEvalb(
+  gold: readonly Tree[],
+  predicted: readonly Tree[],
+  rules: BracketRules,
+): BracketEvaluation {
+  const sentences = gold.map((tree, i): SentenceScore => {
+    const sides = [sideOf(tree, rules), sideOf(predicted[i], rules)];
+    const length = sides[0].leaves.filter(({ tag }) => !rules.notWords.includes(tag)).length;
+    const dropped = (status: SentenceScore["status"]): SentenceScore => (
+      { ...NOTHING, length, status }
+    );
+    let [ours, theirs] = sides.map(keptLeaves);
+    if (theirs.length === 0) return dropped("skip");
+    if (ours.length !== theirs.length) {
+      restoreQuotes(sides, rules);
+      [ours, theirs] = sides.map(keptLeaves);
+    }
+    if (ours.length !== theirs.length) return dropped(rules.scorer === "spmrl" ? "voided" : "error");
+    if (ours.some(({ word }, k) => !equal(word, theirs[k].word, rules.equalWords))) {
+      return dropped("error");
+    }
+    return { ...compareSides(sides[0], sides[1], rules), length, status: "scored" };
+  });
+  return evaluation(sentences, `${rules.name}, as ${rules.scorer === "spmrl" ? "the SPMRL scorer" : "EVALB"}`);
+}
+
+/** The figures of EVALB's summary. `dropped` counts the sentences that left the bracket totals. */
+export function summarise(sentences: readonly SentenceScore[]): Record<string, number> {
+  const count = (...statuses: string[]): number =>
+    sentences.filter(({ status }) => statuses.includes(status)).length;
+  const valid = sentences.filter(({ status }) => status !== "error" && status !== "skip");
+  const share = (test: (sentence: SentenceScore) => boolean): number =>
+    percent(valid.filter(test).length, valid.length);
+  const total = (key: keyof BracketCounts): number => sum(valid.map((sentence) => sentence[key]));
+  return {
+    ...evaluation(valid, "").scores,
+    sentences: sentences.length,
+    dropped: count("error", "skip", "voided"),
+    errors: count("error"),
+    skipped: count("skip"),
+    failed: count("failed"),
+    matched: total("matched"),
+    gold: total("gold"),
+    predicted: total("predicted"),
+    completeMatch: share((s) => s.status !== "failed" && s.matched === Math.max(s.gold, s.predicted)),
+    averageCrossing: total("crossing") / (valid.length || 1),
+    noCrossing: share((s) => s.crossing === 0),
+    twoOrLessCrossing: share((s) => s.crossing <= 2),
+    taggingAccuracy: percent(total("correctTags"), total("words")),
+  };
+}

@@ -1,0 +1,40 @@
+/** Scores as functions of per-sentence counts, which records keep and the bootstrap resamples. */
+import { sum } from "../support/arrays.ts";
+
+/** Named columns, each with a number for every sentence. */
+export type Counts = Record<string, number[]>;
+export type Totals = Record<string, number>;
+
+export interface Evaluation<Scores = Record<string, number>> {
+  /** How the sentences were scored. Figures under different rules do not compare. */
+  readonly rule: string;
+  /** Percentages. */
+  readonly scores: Scores;
+  readonly counts: Counts;
+}
+
+export function percent(part: number, whole: number): number {
+  return whole > 0 ? 100 * part / whole : 0;
+}
+
+export const METRICS = {
+  f1: (t: Totals): number => percent(2 * t.matched, t.gold + t.predicted),
+  precision: (t: Totals): number => percent(t.matched, t.predicted),
+  recall: (t: Totals): number => percent(t.matched, t.gold),
+  uas: (t: Totals): number => percent(t.attached, t.words),
+  las: (t: Totals): number => percent(t.labelled, t.words),
+};
+export type Metric = keyof typeof METRICS;
+
+export function totals(counts: Counts): Totals {
+  return Object.fromEntries(Object.entries(counts).map(([name, column]) => [name, sum(column)]));
+}
+
+export function scoresOf<M extends Metric>(counts: Counts, ...metrics: M[]): Record<M, number> {
+  const all = totals(counts);
+  return Object.fromEntries(metrics.map((m) => [m, METRICS[m](all)])) as Record<M, number>;
+}
+
+export function columns<K extends string>(rows: readonly Record<K, number>[], ...keys: K[]): Counts {
+  return Object.fromEntries(keys.map((key) => [key, rows.map((row) => row[key])]));
+}

@@ -1,0 +1,95 @@
+/** What a finished run leaves behind. A record holds counts, and never a corpus's text. */
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { join } from "node:path";
+import type { Evaluation } from "../evaluate/counts.ts";
+import { exists, writeAtomically } from "../support/files.ts";
+import { packagePath } from "../support/paths.ts";
+import { findProgram } from "../support/process.ts";
+import { readVersioned, z } from "../support/schema.ts";
+import { Curve } from "../train/checkpoint.ts";
+import type { CurvePoint } from "../train/schedule.ts";
+import type { RunSpec } from "./spec.ts";
+
+export const RECORD_FORMAT = 1;
+
+export interface RunRecord {
+  readonly format: number;
+  readonly hash: string;
+  readonly spec: RunSpec;
+  /** The digest of each corpus and file that the run read. */
+  readonly data: Record<string, string>;
+  /** The commit that ran, with "+" if `lib` had changes; null outside a checkout. */
+  readonly commit: string | null;
+  readonly date: string;
+  readonly hardware: { device: string; processor: string; cores: number; memoryGB: number };
+  /** The parser's, without its tagger's. */
+  readonly parameters: number;
+  readonly steps: number;
+  /** The words trained on, and the time that took, without evaluation and tagging. */
+  readonly words: number;
+  readonly seconds: number;
+  readonly curve: readonly CurvePoint[];
+  /** The accuracy of the predicted tags that a dependency parser read, by split. */
+  readonly tagAccuracy?: Record<string, number>;
+  readonly dev: Evaluation;
+  readonly test?: Evaluation;
+}
+
+const numbers = z.record(z.string(), z.number());
+const Scored = z.looseObject({
+  rule: z.string(),
+  scores: numbers,
+  counts: z.record(z.string(), z.array(z.number())),
+});
+const Stored = z.looseObject({
+  format: z.literal(RECORD_FORMAT),
+  hash: z.string(),
+  // Kept as written, so that a record opens whatever settings are added later.
+  spec: z.custom<RunSpec>((spec) => typeof spec === "object" && spec !== null),
+  data: z.record(z.string(), z.string()),
+  commit: z.string().nullable(),
+  date: z.string(),
+  hardware: z.looseObject({
+    device: z.string(),
+    processor: z.string(),
+    cores: z.number(),
+    memoryGB: z.number(),
+  }),
+  parameters: z.int(),
+  steps: z.int(),
+  words: z.int(),
+  seconds: z.number(),
+  curve: Curve,
+  tagAccuracy: numbers.optional(),
+  dev: Scored,
+  test: Scored.optional(),
+});
+
+export function readRecord(path: string): Promise<RunRecord> {
+  return readVersioned(path, Stored, RECORD_FORMAT);
+}
+
+/** A field a line: readable in a diff, without a line for each count. */
+export async function writeRecord(path: string, record: RunRecord): Promise<void> {
+  const fields = Object.entries(record).filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
+  await writeAtomically(path, `{\n${fields.join(",\n")}\n}\n`);
+}
+
+export function hardware(device: string): RunRecord["hardware"] {
+  const processor = cpus()[0]?.model ?? Deno.build.arch;
+  return { device, processor, cores: availableParallelism(), memoryGB: Math.round(totalmem() / 2 ** 30) };
+}
+
+export function isCheckout(): boolean {
+  return exists(join(packagePath(), ".git"));
+}
+
+export function currentCommit(): string | null {
+  const program = isCheckout() && findProgram("git");
+  if (!program) return null;
+  const git = (...args: string[]): string =>
+    new TextDecoder().decode(new Deno.Command(program, { args, cwd: packagePath() }).outputSync().stdout).trim();
+  const commit = git("rev-parse", "--verify", "--quiet", "HEAD");
+  return commit ? commit + (git("status", "--porcelain", "lib") ? "+" : "") : null;
+}

@@ -1,0 +1,94 @@
+/** Builds a run's spec from a scale and a few choices. */
+import { catalogueEntry, type Task } from "../corpora/catalogue.ts";
+import type { CorpusSource } from "../corpora/corpus.ts";
+import { ParselabError } from "../support/errors.ts";
+import type { WordsSpec } from "../words/kinds.ts";
+import { CONSTITUENCY, DEPENDENCY, type Scale, SCALES, TAGGER } from "./scales.ts";
+import type { RunSpec } from "./spec.ts";
+
+export interface Choices {
+  readonly corpus: CorpusSource;
+  /** `compact` by default. */
+  readonly scale?: Scale;
+  /** As `--words` takes it, such as "characters+vectors:glove.txt", or spelt out. */
+  readonly words?: string | readonly WordsSpec[];
+  /** The length of training, with the schedule fitted to it. */
+  readonly steps?: number;
+  readonly seed?: number;
+  /** Whether a dependency parser reads predicted tags; it does by default. */
+  readonly tags?: boolean;
+  /** Any other settings, by their path in the spec: `{ "parser.encoder.layers": 2 }`. */
+  readonly set?: Readonly<Record<string, unknown>>;
+}
+
+/** Other names that users give. */
+const ALIASES = new Map(Object.entries({
+  chars: "characters",
+  none: "characters",
+  glove: "vectors",
+  fasttext: "vectors",
+}));
+
+function wordsFrom(text: string, task: Task, presets: Record<string, object>): WordsSpec[] {
+  // A path may hold "+", so the text is cut only before a name.
+  const names = [...Object.keys(presets), ...ALIASES.keys()].join("|");
+  const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
+    const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
+    const file = given || (name === "glove" ? "glove.840B.300d" : undefined);
+    if (!Object.hasOwn(presets, kind) || kind === "tags" || (kind === "vectors") !== Boolean(file)) {
+      throw new ParselabError(
+        `--words: "${part}" is not characters, table, glove or vectors:FILE; join several with +`,
+      );
+    }
+    return { kind, ...presets[kind], ...(file && { file }) };
+  });
+  // Static vectors start Wang et al.'s word table; they do not replace the characters.
+  const alone = chosen.length === 1 && chosen[0].kind === "vectors" && task === "dependency";
+  return alone ? [...chosen, { kind: "characters", ...presets.characters }] : chosen;
+}
+
+/** The spec with its schedule fitted to a number of steps. */
+export function withSteps(spec: RunSpec, steps: number): RunSpec {
+  const before = spec.training.schedule, checks = before.kind === "linear" ? before.checks : 20;
+  const schedule = { kind: "linear", length: steps, unit: "steps", checks } as const;
+  return { ...spec, training: { ...spec.training, schedule } };
+}
+
+function assign(spec: object, path: string, value: unknown): void {
+  const keys = path.split(".");
+  let owner = spec as Record<string, unknown>;
+  for (const [i, key] of keys.entries()) {
+    if (typeof owner !== "object" || owner === null || !Object.hasOwn(owner, key)) {
+      const known = Object.keys(typeof owner === "object" && owner || {}).join(", ") || "nothing";
+      throw new ParselabError(`there is no setting ${path}; in place of "${key}" there is ${known}`);
+    }
+    if (i === keys.length - 1) owner[key] = value;
+    else owner = owner[key] as Record<string, unknown>;
+  }
+}
+
+/** The spec of a run: the scale's settings, changed by the choices. */
+export function specify(task: Task, choices: Choices): RunSpec {
+  const { corpus, scale = "compact", steps, seed = 1, tags = true } = choices;
+  if (!SCALES.includes(scale)) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
+  const entry = typeof corpus === "string" ? catalogueEntry(corpus) : undefined;
+  if (entry && entry.task !== task) throw new ParselabError(`${corpus} is a ${entry.task} treebank`);
+  const { words: presets, training } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
+  const given = choices.words ?? (task === "constituency" ? "characters" : "table+characters");
+  const words = typeof given === "string" ? wordsFrom(given, task, presets) : [...given];
+  const common = { corpus, words, training, seed, precision: scale === "paper" ? "F32" : "F16" } as const;
+  const spec: RunSpec = task === "constituency"
+    ? { task, ...common, parser: CONSTITUENCY[scale].parser, scoring: entry?.scoring ?? "collins" }
+    : {
+      task,
+      ...common,
+      words: tags ? [...words, { kind: "tags", ...presets.tags }] : words,
+      parser: DEPENDENCY[scale].parser,
+      tagger: tags ? TAGGER[scale] : null,
+      scoring: { punctuation: "keep", subtypes: false },
+    };
+  // Through JSON, so that no part is shared with a preset or with another part.
+  const copy: RunSpec = JSON.parse(JSON.stringify(steps === undefined ? spec : withSteps(spec, steps)));
+  for (const [path, value] of Object.entries(choices.set ?? {})) assign(copy, path, value);
+  return copy;
+}

@@ -1,0 +1,101 @@
+/** A model folder: `model.json` and `weights.safetensors`, and nothing executable. */
+import { join } from "node:path";
+import { ParselabError } from "../support/errors.ts";
+import { exists, readBytes, sha256, writeAtomically } from "../support/files.ts";
+import {
+  decodeWeights,
+  encodeWeights,
+  type Precision,
+  prefixed,
+  under,
+  type Weights,
+} from "../support/safetensors.ts";
+import { readVersioned, z } from "../support/schema.ts";
+import { Description } from "../train/model.ts";
+
+const FORMAT = 1;
+const CARD = "model.json", WEIGHTS = "weights.safetensors";
+
+const Provenance = z.object({
+  /** The hash of the run that trained it. */
+  run: z.string(),
+  corpus: z.string(),
+  /** The licence and credit of the training data, which bind the model. */
+  licence: z.string(),
+  credit: z.string(),
+});
+export type Provenance = z.infer<typeof Provenance>;
+
+const Card = z.object({
+  format: z.literal(FORMAT),
+  task: z.enum(["constituency", "dependency", "tagging"]),
+  training: Provenance,
+  /** The SHA-256 of the weight file. */
+  weights: z.string(),
+  networks: z.record(z.string(), Description),
+});
+type Card = z.infer<typeof Card>;
+
+export interface StoredNetwork {
+  readonly description: Description;
+  readonly weights: Weights;
+}
+
+export interface StoredModel extends Pick<Card, "task" | "training"> {
+  /** By role: `parser`, and `tagger` where there is one. */
+  readonly networks: Record<string, StoredNetwork>;
+}
+
+export function holdsModel(folder: string): boolean {
+  return exists(join(folder, CARD));
+}
+
+function readCard(folder: string): Promise<Card> {
+  return readVersioned(join(folder, CARD), Card, FORMAT);
+}
+
+/** Refuses a destination whose `model.json` this release could not have written. */
+export async function checkDestination(folder: string): Promise<void> {
+  if (exists(folder) && !Deno.statSync(folder).isDirectory) {
+    throw new ParselabError(`${folder}: is a file, and a model needs a folder`);
+  }
+  if (holdsModel(folder)) await readCard(folder);
+}
+
+/** The card is written last, and names the weights, so a half-written model never opens. */
+export async function writeModel(
+  folder: string,
+  { task, training, networks }: StoredModel,
+  precision: Precision,
+): Promise<void> {
+  const roles = Object.entries(networks);
+  const weights = roles.flatMap(([role, { weights }]) => [...prefixed(role, weights)]);
+  const bytes = encodeWeights(new Map(weights), precision);
+  const card: Card = {
+    format: FORMAT,
+    task,
+    training,
+    weights: sha256(bytes),
+    networks: Object.fromEntries(roles.map(([role, { description }]) => [role, description])),
+  };
+  await writeAtomically(join(folder, WEIGHTS), bytes);
+  await writeAtomically(join(folder, CARD), `${JSON.stringify(card)}\n`);
+}
+
+export async function readModel(folder: string): Promise<StoredModel> {
+  const card = await readCard(folder), path = join(folder, WEIGHTS), bytes = await readBytes(path);
+  if (sha256(bytes) !== card.weights) {
+    throw new ParselabError(`${path}: damaged, or not the weights that ${CARD} describes`);
+  }
+  const { weights } = decodeWeights(bytes, path);
+  const networks = Object.entries(card.networks)
+    .map(([role, description]) => [role, { description, weights: under(role, weights) }]);
+  return { task: card.task, training: card.training, networks: Object.fromEntries(networks) };
+}
+
+export async function copyModel(from: string, to: string): Promise<void> {
+  await checkDestination(to);
+  for (const name of [WEIGHTS, CARD]) {
+    await writeAtomically(join(to, name), await readBytes(join(from, name)));
+  }
+}

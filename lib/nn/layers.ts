@@ -1,0 +1,49 @@
+import { affine, dropoutMask, gather, layerNorm, relu, scale, sigmoid } from "../engine/ops.ts";
+import { constant, type Initialiser, type Parameters, uniform } from "../engine/parameters.ts";
+import { tf } from "../engine/tf.ts";
+import type { Random } from "../support/random.ts";
+
+/** A function of each row: [rows, input] → [rows, output]. */
+export type Layer = (x: tf.Tensor) => tf.Tensor;
+
+export function linear(
+  parameters: Parameters,
+  input: number,
+  output: number,
+  { bias = true, initialiser = uniform(input ** -0.5) }: {
+    bias?: boolean;
+    initialiser?: Initialiser;
+  } = {},
+): Layer {
+  const W = parameters.add("weight", [input, output], initialiser);
+  const b = bias ? parameters.add("bias", [output], constant(0)) : undefined;
+  return (x) => affine(x, W.value, b?.value);
+}
+
+export function normalisation(parameters: Parameters, width: number): Layer {
+  const gain = parameters.add("gain", [width], constant(1));
+  const bias = parameters.add("bias", [width], constant(0));
+  return (x) => layerNorm(x, gain.value, bias.value);
+}
+
+/** g ⊙ ReLU(Wx) + (1 − g) ⊙ x, with the gate g = σ(W′x) (Srivastava et al. 2015). */
+export function highway(parameters: Parameters, width: number): Layer {
+  const transform = linear(parameters.scope("transform"), width, width);
+  const gate = linear(parameters.scope("gate"), width, width);
+  return (x) => tf.add(x, tf.mul(sigmoid(gate(x)), tf.sub(relu(transform(x)), x)));
+}
+
+/** Ordinary dropout. Without `noise`, as in evaluation, it does nothing. */
+export function dropout(x: tf.Tensor, rate: number, noise?: Random): tf.Tensor {
+  return noise && rate > 0 ? scale(x, dropoutMask(x.shape, rate, noise)) : x;
+}
+
+/** Dropout of x: [rows, width] with one mask a sentence. `owners`: [rows] names each row's. */
+export function featureDropout(
+  x: tf.Tensor,
+  rate: number,
+  { owners, sentences, noise }: { owners: tf.Tensor; sentences: number; noise?: Random },
+): tf.Tensor {
+  if (!noise || rate === 0) return x;
+  return scale(x, gather(dropoutMask([sentences, x.shape[1]!], rate, noise), owners));
+}

@@ -1,0 +1,95 @@
+/** Builds the conda environment of `environment.yml` and the native addon, once, in the cache. */
+import { basename, delimiter, join } from "node:path";
+import { notify, ParselabError } from "../support/errors.ts";
+import { exists, remove, sha256, withLock, writeAtomically } from "../support/files.ts";
+import { cachePath, folderSettings, packagePath } from "../support/paths.ts";
+import { findProgram, runProgram } from "../support/process.ts";
+
+export interface Environment {
+  /** The conda prefix. */
+  readonly prefix: string;
+  /** The compiled addon of tfjs-node-gpu. */
+  readonly addon: string;
+}
+
+/** Raised when a change here or in `addon.ts` needs environments to be built again. */
+const RECIPE = 1;
+
+export function requestedDevice(): "cpu" | "cuda" {
+  const device = Deno.env.get("PARSELAB_DEVICE") || "cpu";
+  if (device === "cpu" || device === "cuda") return device;
+  throw new ParselabError(`PARSELAB_DEVICE is "${device}"; it must be "cpu" or "cuda"`);
+}
+
+/** The text of `environment.yml`, with the TensorFlow build that the user chose. */
+export function environmentFile(): string {
+  return Deno.readTextFileSync(packagePath("environment.yml"))
+    .replace(/(libtensorflow=.*=)cpu/, `$1${requestedDevice()}`);
+}
+
+function findConda(): string {
+  const named = ["MAMBA_EXE", "CONDA_EXE"].map((name) => Deno.env.get(name) ?? "").find(exists);
+  const client = findProgram("micromamba", "mamba", "conda") ?? named;
+  if (client) return client;
+  throw new ParselabError(
+    "parselab needs a conda client to install TensorFlow and Jupyter, and found none on the PATH. " +
+      'Install micromamba with `"${SHELL}" <(curl -L micro.mamba.pm/install.sh)` or ' +
+      "`brew install micromamba` (mamba and conda serve too), then run this command again.",
+  );
+}
+
+/**
+ * Returns the folder that `build` filled, building it if need be. Conda prefixes cannot be moved,
+ * so each attempt has a folder of its own and a last, atomic write names the finished one.
+ */
+export async function buildOnce(
+  home: string,
+  build: (folder: string) => Promise<void>,
+): Promise<string> {
+  const stamp = join(home, "ready");
+  const finished = (): string | undefined => {
+    const folder = exists(stamp) ? join(home, Deno.readTextFileSync(stamp)) : undefined;
+    return folder && exists(folder) ? folder : undefined;
+  };
+  return finished() ?? await withLock(`${home}.lock`, "setting up", async () => {
+    const built = finished();
+    if (built) return built;
+    // The installer of a killed attempt may still be writing; what stays is harmless.
+    await remove(home).catch(() => {});
+    await Deno.mkdir(home, { recursive: true });
+    const folder = join(home, crypto.randomUUID().slice(0, 8));
+    await build(folder);
+    await writeAtomically(stamp, basename(folder));
+    return folder;
+  });
+}
+
+export async function ensureEnvironment(): Promise<Environment> {
+  const text = environmentFile();
+  const home = cachePath("environments", sha256(RECIPE + text).slice(0, 12));
+  const prefix = await buildOnce(home, async (prefix) => {
+    if (Deno.build.os === "windows") {
+      throw new ParselabError("conda-forge has no libtensorflow for Windows; run parselab in WSL");
+    }
+    const conda = findConda(), file = join(home, "environment.yml");
+    notify(`First start: installing TensorFlow, a compiler and Jupyter in ${home}`);
+    await Deno.writeTextFile(file, text);
+    const create = basename(conda) === "micromamba" ? ["create", "--yes"] : ["env", "create"];
+    await runProgram("Installing the environment", conda, [...create, "-p", prefix, "-f", file], {
+      env: { CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" },
+    });
+    notify("Compiling the TensorFlow addon");
+    await (await import("./addon.ts")).compileAddon(prefix, join(prefix, "tfjs_binding.node"));
+  });
+  return { prefix, addon: join(prefix, "tfjs_binding.node") };
+}
+
+/** What a child needs in order to find the pinned programs and the user's folders. */
+export function childVariables({ prefix }: Environment): Record<string, string> {
+  return {
+    ...folderSettings(),
+    PATH: join(prefix, "bin") + delimiter + Deno.env.get("PATH"),
+    DENO_NO_UPDATE_CHECK: "1",
+    PYTHONNOUSERSITE: "1",
+  };
+}

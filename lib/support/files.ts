@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import { messageOf, notify, ParselabError } from "./errors.ts";
+
+export { existsSync as exists } from "node:fs";
+
+/** Turns the system's complaint about a file into a message that names the file. */
+export function fileError(path: string, error: unknown): ParselabError {
+  if (error instanceof ParselabError) return error;
+  const cause = error instanceof Deno.errors.NotFound
+    ? "no such file"
+    : messageOf(error).replace(/ \(os error \d+\).*/s, "");
+  return new ParselabError(`${path}: ${cause}`, { cause: error });
+}
+
+export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  return await Deno.readFile(path).catch((error) => Promise.reject(fileError(path, error)));
+}
+
+/** Readers see the old file or the new one, whenever the process is killed. */
+export async function writeAtomically(path: string, data: string | Uint8Array): Promise<void> {
+  const draft = join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}.tmp`);
+  try {
+    await Deno.mkdir(dirname(path), { recursive: true });
+    await Deno.writeFile(draft, typeof data === "string" ? new TextEncoder().encode(data) : data);
+    using file = await Deno.open(draft, { write: true });
+    await file.syncData();
+    await Deno.rename(draft, path);
+  } catch (error) {
+    await remove(draft).catch(() => {});
+    throw fileError(path, error);
+  }
+}
+
+/** Removes a file or a folder, if it is there. */
+export async function remove(path: string): Promise<void> {
+  try {
+    await Deno.remove(path, { recursive: true });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+}
+
+/** Runs `work` in one process at a time. The system frees the lock of a process that dies. */
+export async function withLock<T>(path: string, what: string, work: () => Promise<T>): Promise<T> {
+  using lock = await Deno.mkdir(dirname(path), { recursive: true })
+    .then(() => Deno.open(path, { create: true, write: true }))
+    .catch((error) => Promise.reject(fileError(path, error)));
+  const timer = setTimeout(() => notify(`Waiting for another process, which is ${what}.`), 500);
+  await lock.lock(true).finally(() => clearTimeout(timer));
+  return await work();
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** The SHA-256 of a file of any size. */
+export async function fileDigest(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  try {
+    for await (const chunk of (await Deno.open(path)).readable) hash.update(chunk);
+  } catch (error) {
+    throw fileError(path, error);
+  }
+  return hash.digest("hex");
+}

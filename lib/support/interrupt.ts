@@ -1,0 +1,17 @@
+import { ParselabError } from "./errors.ts";
+
+/** Training was stopped on request, with its checkpoint saved. */
+export class Interrupted extends ParselabError {
+  override name = "Interrupted";
+}
+
+/** Turns Ctrl-C, a notebook's Interrupt and SIGTERM into an abort signal, until disposed of. */
+export function catchInterrupts(also?: AbortSignal): { signal: AbortSignal } & Disposable {
+  const controller = new AbortController(), abort = (): void => controller.abort();
+  const signals = ["SIGINT", "SIGTERM"] as const;
+  for (const name of signals) Deno.addSignalListener(name, abort);
+  return {
+    signal: also ? AbortSignal.any([controller.signal, also]) : controller.signal,
+    [Symbol.dispose]: () => signals.forEach((name) => Deno.removeSignalListener(name, abort)),
+  };
+}

@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A path inside the checkout or the installed package. */
+export function packagePath(...parts: string[]): string {
+  return resolve(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
+}
+
+/** The absolute form of a path that the user gave. */
+export function userPath(path: string): string {
+  // `deno task` moves to the package's folder, and leaves the caller's in INIT_CWD.
+  const moved = Deno.cwd() === packagePath();
+  return resolve((moved && Deno.env.get("INIT_CWD")) || Deno.cwd(), path);
+}
+
+const FOLDER_SETTINGS = ["PARSELAB_CACHE", "PARSELAB_MIRROR", "PARSELAB_RESULTS"] as const;
+
+export function folderSetting(name: typeof FOLDER_SETTINGS[number]): string | undefined {
+  const value = Deno.env.get(name);
+  return value ? userPath(value) : undefined;
+}
+
+/** The folder settings made absolute, for a child process that starts elsewhere. */
+export function folderSettings(): Record<string, string> {
+  return Object.fromEntries(FOLDER_SETTINGS.map((name) => [name, folderSetting(name) ?? ""]));
+}
+
+/** A path inside the per-user cache. */
+export function cachePath(...parts: string[]): string {
+  const root = folderSetting("PARSELAB_CACHE") ??
+    join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "parselab");
+  return join(root, ...parts);
+}

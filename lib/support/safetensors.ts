@@ -1,0 +1,77 @@
+/** Weight files, in the safetensors format: a JSON header, then raw little-endian arrays. */
+import { ParselabError } from "./errors.ts";
+import { validate, z } from "./schema.ts";
+
+export type Weights = Map<string, { shape: number[]; values: Float32Array }>;
+export type Precision = "F32" | "F16";
+
+const ARRAYS = { F32: Float32Array, F16: Float16Array };
+const size = z.int().nonnegative();
+const Entries = z.record(
+  z.string(),
+  z.object({
+    dtype: z.enum(["F32", "F16"]),
+    shape: z.array(size),
+    data_offsets: z.tuple([size, size]),
+  }),
+);
+
+export function encodeWeights(
+  weights: Weights,
+  dtype: Precision = "F32",
+  metadata: Record<string, string> = {},
+): Uint8Array<ArrayBuffer> {
+  const header: Record<string, unknown> = { __metadata__: metadata };
+  let end = 0;
+  for (const [name, { shape, values }] of weights) {
+    const data_offsets = [end, end += values.length * ARRAYS[dtype].BYTES_PER_ELEMENT];
+    header[name] = { dtype, shape, data_offsets };
+  }
+  const json = new TextEncoder().encode(JSON.stringify(header));
+  const start = 8 + Math.ceil(json.length / 8) * 8;
+  const bytes = new Uint8Array(start + end).fill(0x20, 8, start);
+  new DataView(bytes.buffer).setBigUint64(0, BigInt(start - 8), true);
+  bytes.set(json, 8);
+  const data = new ARRAYS[dtype](bytes.buffer, start);
+  let offset = 0;
+  for (const { values } of weights.values()) {
+    data.set(values, offset);
+    offset += values.length;
+  }
+  return bytes;
+}
+
+export function decodeWeights(
+  bytes: Uint8Array<ArrayBuffer>,
+  source: string,
+): { weights: Weights; metadata: Record<string, string> } {
+  const damaged = (): Error => new ParselabError(`${source}: cut short, or not a weight file`);
+  let start: number, header: Record<string, unknown>;
+  try {
+    start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
+    header = { ...JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))) };
+  } catch {
+    throw damaged();
+  }
+  const { __metadata__ = {}, ...entries } = header, weights: Weights = new Map();
+  for (const [name, entry] of Object.entries(validate(Entries, entries, source))) {
+    const { dtype, shape, data_offsets: [from, to] } = entry;
+    const length = shape.reduce((a, b) => a * b, ARRAYS[dtype].BYTES_PER_ELEMENT);
+    if (to - from !== length || start + to > bytes.length) throw damaged();
+    const stored = new ARRAYS[dtype](bytes.slice(start + from, start + to).buffer);
+    const values = stored instanceof Float32Array ? stored : new Float32Array(stored);
+    weights.set(name, { shape, values });
+  }
+  return { weights, metadata: validate(z.record(z.string(), z.string()), __metadata__, source) };
+}
+
+/** The same weights, with `prefix.` before each name. */
+export function prefixed(prefix: string, weights: Weights): Weights {
+  return new Map(weights.entries().map(([name, entry]) => [`${prefix}.${name}`, entry]));
+}
+
+/** The inverse of `prefixed`: the weights whose names start with `prefix.`, without it. */
+export function under(prefix: string, weights: Weights): Weights {
+  const inside = weights.entries().filter(([name]) => name.startsWith(`${prefix}.`));
+  return new Map(inside.map(([name, entry]) => [name.slice(prefix.length + 1), entry]));
+}

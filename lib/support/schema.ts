@@ -1,0 +1,45 @@
+import { z } from "npm:zod@4.6.7";
+import { messageOf, ParselabError } from "./errors.ts";
+import { readBytes } from "./files.ts";
+
+export { z };
+
+export const count = z.int().positive();
+export const dropoutRate = z.number().min(0).lt(1);
+
+/** `value` as the schema's type, or an error that names `what` and the field at fault. */
+export function validate<S extends z.ZodType>(schema: S, value: unknown, what: string): z.output<S> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { path, message } = result.error.issues[0];
+  throw new ParselabError(`${what}: ${path.length ? `${path.join(".")}: ` : ""}${message}`);
+}
+
+/** Parses stored JSON that carries a format version, and refuses a later one by name. */
+export function parseVersioned<S extends z.ZodType>(
+  text: string,
+  schema: S,
+  version: number,
+  source: string,
+): z.output<S> {
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new ParselabError(`${source}: damaged, not valid JSON (${messageOf(error)})`);
+  }
+  if (typeof value?.format === "number" && value.format > version) {
+    throw new ParselabError(
+      `${source}: format ${value.format} is newer than this parselab reads (${version}); upgrade`,
+    );
+  }
+  return validate(schema, value, source);
+}
+
+export async function readVersioned<S extends z.ZodType>(
+  path: string,
+  schema: S,
+  version: number,
+): Promise<z.output<S>> {
+  return parseVersioned(new TextDecoder().decode(await readBytes(path)), schema, version, path);
+}

@@ -1,0 +1,15 @@
+/** How often each item occurs, in sorted order so that a vocabulary does not depend on the file's. */
+export function frequencies(items: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return new Map([...counts].sort(([a], [b]) => a < b ? -1 : 1));
+}
+
+export function distinct(items: Iterable<string>): string[] {
+  return [...frequencies(items).keys()];
+}
+
+/** Numbers the items from `first`; the numbers below it are free for special symbols. */
+export function numbering(items: readonly string[], first = 0): Map<string, number> {
+  return new Map(items.map((item, i) => [item, first + i]));
+}

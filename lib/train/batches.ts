@@ -1,0 +1,59 @@
+import { range, sum } from "../support/arrays.ts";
+import type { Random } from "../support/random.ts";
+import type { Sentence } from "../treebank/sentence.ts";
+import type { BatchSize } from "./model.ts";
+
+/** Past this length a sentence's attention and chart cost more than its words. */
+const QUADRATIC_FROM = 128;
+
+/**
+ * Groups sentences of like length, as lists of their indices. A group's padded words stay within
+ * `budget`, long sentences counting quadratically, unless it is a single sentence.
+ */
+export function subBatches(sentences: readonly Sentence[], budget: number): number[][] {
+  const length = (i: number): number => sentences[i].words.length + 2;
+  const groups: number[][] = [];
+  for (const i of range(sentences.length).sort((a, b) => length(a) - length(b))) {
+    const cost = length(i) * Math.max(1, length(i) / QUADRATIC_FROM), group = groups.at(-1);
+    if (group && (group.length + 1) * cost <= budget) group.push(i);
+    else groups.push([i]);
+  }
+  return groups;
+}
+
+export interface Batch<T> {
+  readonly examples: T[];
+  readonly size: BatchSize;
+}
+
+export function batchesPerEpoch(examples: number, batchSentences: number): number {
+  return Math.ceil(examples / batchSentences);
+}
+
+/**
+ * One epoch's batches. Each run of `sortedBatches` shuffled batches is sorted by length and cut
+ * again into as many of equal word count, which spares padding; 1 gives plain random batches.
+ */
+export function epochBatches<T extends Sentence>(
+  examples: readonly T[],
+  { batchSentences, sortedBatches }: { batchSentences: number; sortedBatches: number },
+  random: Random,
+): Batch<T>[] {
+  const shuffled = random.shuffled(examples), batches: Batch<T>[] = [];
+  for (let from = 0; from < shuffled.length; from += batchSentences * sortedBatches) {
+    const pool = shuffled.slice(from, from + batchSentences * sortedBatches)
+      .sort((a, b) => a.words.length - b.words.length);
+    const parts = batchesPerEpoch(pool.length, batchSentences);
+    // Dividing by the pool's mean size gives every sentence the same weight.
+    const words = sum(pool.map((s) => s.words.length)) / parts;
+    const size = { sentences: pool.length / parts, words };
+    for (let part = 1, next = 0, taken = 0; part <= parts; part++) {
+      const first = next, last = pool.length - (parts - part);
+      do taken += pool[next++].words.length; while (
+        next < last && (part === parts || taken < part * words)
+      );
+      batches.push({ examples: pool.slice(first, next), size });
+    }
+  }
+  return random.shuffled(batches);
+}

@@ -1,0 +1,54 @@
+/** The whole state of a training run in one safetensors file, replaced atomically. */
+import { ParselabError } from "../support/errors.ts";
+import { exists, readBytes, writeAtomically } from "../support/files.ts";
+import {
+  decodeWeights,
+  encodeWeights,
+  prefixed,
+  under,
+  type Weights,
+} from "../support/safetensors.ts";
+import { parseVersioned, z } from "../support/schema.ts";
+
+const FORMAT = 1;
+
+export const Curve = z.array(z.object({
+  step: z.int(),
+  epoch: z.number(),
+  seconds: z.number(),
+  loss: z.number(),
+  dev: z.number(),
+}));
+
+const Position = z.object({
+  format: z.literal(FORMAT),
+  step: z.int(),
+  seconds: z.number(),
+  words: z.number(),
+  /** The summed loss since the last point of the curve. */
+  loss: z.number(),
+  curve: Curve,
+});
+export type Position = Omit<z.infer<typeof Position>, "format">;
+
+const PARTS = ["current", "best", "adam"] as const;
+export type Checkpoint = Record<typeof PARTS[number], Weights> & { position: Position };
+
+export async function writeCheckpoint(path: string, checkpoint: Checkpoint): Promise<void> {
+  const weights = new Map(PARTS.flatMap((part) => [...prefixed(part, checkpoint[part])]));
+  const position = JSON.stringify({ ...checkpoint.position, format: FORMAT });
+  await writeAtomically(path, encodeWeights(weights, "F32", { position }));
+}
+
+export async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
+  if (!exists(path)) return;
+  try {
+    const { weights, metadata } = decodeWeights(await readBytes(path), path);
+    const [current, best, adam] = PARTS.map((part) => under(part, weights));
+    const position = parseVersioned(metadata.position, Position, FORMAT, path);
+    return { current, best, adam, position };
+  } catch (error) {
+    if (!(error instanceof ParselabError)) throw error;
+    throw new ParselabError(`${error.message}. Delete this checkpoint to train from the start.`);
+  }
+}

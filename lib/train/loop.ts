@@ -1,0 +1,149 @@
+/** The one training loop. A step depends only on the seed, its number and the weights before it. */
+import { setImmediate } from "node:timers/promises";
+import { Adam } from "../engine/adam.ts";
+import { sum } from "../support/arrays.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { Interrupted } from "../support/interrupt.ts";
+import { Random } from "../support/random.ts";
+import type { Weights } from "../support/safetensors.ts";
+import { type Batch, batchesPerEpoch, epochBatches, subBatches } from "./batches.ts";
+import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
+import { type Example, inputOf, type Network } from "./model.ts";
+import { bestPoint, type CurvePoint, scheduleOf, type TrainingSettings } from "./schedule.ts";
+
+export interface Progress {
+  readonly step: number;
+  /** Undefined where training ends only when the dev score stops rising. */
+  readonly steps?: number;
+  readonly wordsPerSecond: number;
+  readonly seconds: number;
+  readonly curve: readonly CurvePoint[];
+}
+
+export interface Training<Analysis> {
+  readonly network: Network<Analysis>;
+  readonly examples: readonly Example<Analysis>[];
+  readonly settings: TrainingSettings;
+  readonly seed: number;
+}
+
+export interface Supervision {
+  /** The dev score of the network as it stands; higher is better. */
+  evaluate(): number;
+  /** A file to resume from, and to keep up to date. */
+  readonly checkpoint?: string;
+  readonly signal?: AbortSignal;
+  onProgress?(progress: Progress): void | Promise<void>;
+}
+
+/** A kill costs at most this much training, or twenty times a checkpoint's writing if longer. */
+const CHECKPOINT_MS = 10_000;
+
+/** Takes the steps of a training run, in any order that a resumed run needs. */
+export class Stepper<Analysis> implements Disposable {
+  readonly adam: Adam;
+  readonly perEpoch: number;
+  #epoch = -1;
+  #batches: Batch<Example<Analysis>>[] = [];
+
+  constructor(private readonly training: Training<Analysis>) {
+    const { network, examples, settings } = training;
+    this.adam = new Adam(network.parameters, settings.adam);
+    this.perEpoch = batchesPerEpoch(examples.length, settings.batchSentences);
+  }
+
+  /** Takes the `step`-th step, counted from 1. */
+  take(step: number, rate: number): { loss: number; words: number } {
+    const { network: { model }, settings, seed } = this.training;
+    const epoch = Math.floor((step - 1) / this.perEpoch);
+    if (epoch !== this.#epoch) {
+      const random = new Random(seed, "epoch", this.#epoch = epoch);
+      this.#batches = epochBatches(this.training.examples, settings, random);
+    }
+    const { examples, size } = this.#batches[(step - 1) % this.perEpoch];
+    const noise = new Random(seed, "noise", step);
+    const loss = sum(subBatches(examples, settings.subBatchWords).map((members) => {
+      const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
+      return this.adam.accumulate(() => model.loss(model.score(part.map(inputOf), noise), gold, size));
+    }));
+    if (!Number.isFinite(loss)) {
+      throw new ParselabError(
+        `the loss is ${loss} at step ${step}, so training stopped; try a learning rate below ` +
+          `${settings.learningRate}`,
+      );
+    }
+    this.adam.update(step, rate);
+    return { loss, words: sum(examples.map(({ words }) => words.length)) };
+  }
+
+  [Symbol.dispose](): void {
+    this.adam.dispose();
+  }
+}
+
+/** Trains a network, and leaves it with the weights that scored best on the dev set. */
+export async function trainNetwork<Analysis>(
+  training: Training<Analysis>,
+  { evaluate, checkpoint, signal, onProgress }: Supervision,
+): Promise<Position> {
+  using stepper = new Stepper(training);
+  const { parameters } = training.network, { moments } = stepper.adam;
+  const schedule = scheduleOf(training.settings, stepper.perEpoch);
+  const weights = (): Weights => parameters.snapshot((parameter) => parameter.trainable);
+
+  let at: Position = { step: 0, seconds: 0, words: 0, loss: 0, curve: [] };
+  let best: Weights = new Map(), saveAt = performance.now() + CHECKPOINT_MS;
+  const resumed = checkpoint === undefined ? undefined : await readCheckpoint(checkpoint);
+  if (resumed) {
+    ({ position: at, best } = resumed);
+    parameters.restore(resumed.current);
+    moments.restore(resumed.adam);
+    notify(`Resuming from step ${at.step}.`);
+  }
+
+  while (!schedule.finished(at.step, at.curve)) {
+    const started = performance.now(), step = ++at.step;
+    const { loss, words } = stepper.take(step, schedule.rate(step, at.curve));
+    at.seconds += (performance.now() - started) / 1000, at.words += words, at.loss += loss;
+    const { seconds, curve } = at;
+    if (schedule.checksAt(step)) {
+      const loss = at.loss / (step - (curve.at(-1)?.step ?? 0));
+      curve.push({ step, epoch: step / stepper.perEpoch, seconds, loss, dev: evaluate() });
+      at.loss = 0;
+      if (bestPoint(curve)!.step === step) best = weights();
+    }
+    const wordsPerSecond = at.words / seconds;
+    await onProgress?.({ step, steps: schedule.steps, wordsPerSecond, seconds, curve });
+    await setImmediate(); // Lets a signal through.
+    const now = performance.now();
+    if (checkpoint && (now > saveAt || signal?.aborted)) {
+      const state = { position: at, current: weights(), best, adam: moments.snapshot() };
+      await writeCheckpoint(checkpoint, state);
+      saveAt = performance.now() + Math.max(CHECKPOINT_MS, 20 * (performance.now() - now));
+    }
+    if (signal?.aborted) throw new Interrupted(`stopped at step ${step}; run it again to go on`);
+  }
+  parameters.restore(best);
+  return at;
+}
+
+/** The seconds that a step takes, timed for about `seconds` on a network that is then spoilt. */
+export async function timeStep<Analysis>(
+  training: Training<Analysis>,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<number> {
+  using stepper = new Stepper(training);
+  let step = 0;
+  const stepFor = async (milliseconds: number): Promise<number> => {
+    const started = performance.now(), first = step;
+    do {
+      stepper.take(++step, 1e-5);
+      await setImmediate();
+      if (signal?.aborted) throw new Interrupted("stopped before training began");
+    } while (performance.now() - started < milliseconds);
+    return (performance.now() - started) / 1000 / (step - first);
+  };
+  await stepFor(250 * seconds); // The first steps pay for compilation.
+  return await stepFor(750 * seconds);
+}

@@ -1,0 +1,90 @@
+/** How long training lasts, at what rate, and when the dev set is scored. */
+import { count, z } from "../support/schema.ts";
+
+export const TrainingSettings = z.strictObject({
+  batchSentences: count,
+  /** See `epochBatches`. */
+  sortedBatches: count,
+  /** Padded words in one forward pass. A larger batch accumulates its gradient over several. */
+  subBatchWords: count,
+  learningRate: z.number().positive(),
+  warmupSteps: z.int().nonnegative(),
+  adam: z.strictObject({
+    beta1: z.number().min(0).lt(1),
+    beta2: z.number().min(0).lt(1),
+    epsilon: z.number().positive(),
+  }),
+  schedule: z.discriminatedUnion("kind", [
+    /** A set length, with the rate falling to zero and `checks` evenly spaced dev scores. */
+    z.strictObject({
+      kind: z.literal("linear"),
+      length: count,
+      unit: z.enum(["steps", "epochs"]),
+      checks: count,
+    }),
+    /** The rate halves, and later training ends, after so many epochs with no new best. */
+    z.strictObject({
+      kind: z.literal("plateau"),
+      checksPerEpoch: count,
+      halveAfter: count,
+      stopAfter: count,
+    }),
+  ]),
+});
+export type TrainingSettings = z.infer<typeof TrainingSettings>;
+
+export interface CurvePoint {
+  readonly step: number;
+  readonly epoch: number;
+  /** Training time so far, without evaluation. */
+  readonly seconds: number;
+  /** The mean since the last point. */
+  readonly loss: number;
+  readonly dev: number;
+}
+
+/** The first point with the highest dev score. */
+export function bestPoint(curve: readonly CurvePoint[]): CurvePoint | undefined {
+  return curve.reduce<CurvePoint | undefined>((a, b) => a && a.dev >= b.dev ? a : b, undefined);
+}
+
+/** Everything here is a function of the step and the curve, so a checkpoint needs no more. */
+export interface Schedule {
+  /** Undefined where only the dev scores can tell. */
+  readonly steps?: number;
+  rate(step: number, curve: readonly CurvePoint[]): number;
+  checksAt(step: number): boolean;
+  finished(step: number, curve: readonly CurvePoint[]): boolean;
+}
+
+export function scheduleOf(settings: TrainingSettings, stepsPerEpoch: number): Schedule {
+  const { schedule, learningRate } = settings;
+  const evenly = (checks: number, span: number) => (step: number): boolean =>
+    Math.floor(step * checks / span) > Math.floor((step - 1) * checks / span);
+  if (schedule.kind === "linear") {
+    const steps = schedule.length * (schedule.unit === "epochs" ? stepsPerEpoch : 1);
+    const warmup = Math.min(settings.warmupSteps, Math.floor(steps / 5));
+    return {
+      steps,
+      rate: (step) => learningRate * Math.min(step / warmup, (steps + 1 - step) / (steps - warmup)),
+      checksAt: evenly(schedule.checks, steps),
+      finished: (step) => step >= steps,
+    };
+  }
+  return {
+    rate(step, curve): number {
+      let rate = learningRate * Math.min(1, step / settings.warmupSteps), best = -Infinity, since = 0;
+      for (const point of curve) {
+        if (point.dev > best) best = point.dev, since = point.step;
+        else if (point.step - since > schedule.halveAfter * stepsPerEpoch) {
+          rate /= 2, since = point.step;
+        }
+      }
+      return rate;
+    },
+    checksAt: evenly(schedule.checksPerEpoch, stepsPerEpoch),
+    finished: (_, curve) =>
+      curve.length > 0 &&
+      curve.at(-1)!.step - bestPoint(curve)!.step > schedule.stopAfter * stepsPerEpoch,
+  };
+}

@@ -1,0 +1,38 @@
+import { ParselabError, quote } from "../support/errors.ts";
+
+/** The most words that a parser takes in one sentence. Decoding is cubic in them. */
+export const MAX_WORDS = 1000;
+/** The most characters in one word, and in one sentence's words together. */
+export const MAX_WORD_LENGTH = 5000, MAX_SENTENCE_LENGTH = 50_000;
+
+/** What a model reads. Tags, where present, are predicted ones. */
+export interface Sentence {
+  readonly words: readonly string[];
+  readonly tags?: readonly string[];
+}
+
+function wordFault(word: string): string | undefined {
+  if (typeof word !== "string") return "is not a string";
+  if (word.trim() === "") return `is blank (${quote(word)})`;
+  if (/[\t\n\r]/.test(word)) return `holds a tab or a line break (${quote(word)})`;
+  if (word.length > MAX_WORD_LENGTH) {
+    return `has ${word.length} characters; the limit is ${MAX_WORD_LENGTH}`;
+  }
+}
+
+/** Refuses words that no parser can take. `name` says which sentence they are. */
+export function checkWords(words: readonly string[], name: string): void {
+  if (!Array.isArray(words)) throw new ParselabError(`${name} is not a list of words`);
+  if (words.length > MAX_WORDS) {
+    throw new ParselabError(`${name} has ${words.length} words; the limit is ${MAX_WORDS}`);
+  }
+  let length = 0;
+  for (const [i, word] of words.entries()) {
+    const fault = wordFault(word);
+    if (fault) throw new ParselabError(`${name}: word ${i + 1} ${fault}`);
+    length += word.length;
+  }
+  if (length > MAX_SENTENCE_LENGTH) {
+    throw new ParselabError(`${name} has ${length} characters; the limit is ${MAX_SENTENCE_LENGTH}`);
+  }
+}

@@ -1,0 +1,103 @@
+/** Constituency trees. Nothing here recurses, so a tree may be nested to any depth. */
+
+export interface Leaf {
+  readonly tag: string;
+  readonly word: string;
+}
+
+export interface Phrase {
+  readonly label: string;
+  readonly children: readonly Tree[];
+}
+
+export type Tree = Leaf | Phrase;
+
+/** A phrase over words start … end − 1. */
+export interface Bracket {
+  readonly label: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export function isLeaf(tree: Tree): tree is Leaf {
+  return "word" in tree;
+}
+
+export interface Visitor {
+  leaf?(leaf: Leaf): void;
+  enter?(phrase: Phrase): void;
+  leave?(phrase: Phrase): void;
+}
+
+/** Visits a tree in reading order. */
+export function walk(tree: Tree, visitor: Visitor): void {
+  const pending = [{ node: tree, entered: false }];
+  for (let item; (item = pending.pop());) {
+    const { node, entered } = item;
+    if (isLeaf(node)) visitor.leaf?.(node);
+    else if (entered) visitor.leave?.(node);
+    else {
+      visitor.enter?.(node);
+      pending.push({ node, entered: true });
+      for (const child of node.children.toReversed()) pending.push({ node: child, entered: false });
+    }
+  }
+}
+
+/** Computes a value from the leaves up. */
+export function fold<T>(
+  tree: Tree,
+  ofLeaf: (leaf: Leaf) => T,
+  ofPhrase: (phrase: Phrase, children: T[]) => T,
+): T {
+  const values: T[] = [];
+  walk(tree, {
+    leaf: (leaf) => values.push(ofLeaf(leaf)),
+    leave: (phrase) =>
+      values.push(ofPhrase(phrase, values.splice(values.length - phrase.children.length))),
+  });
+  return values[0];
+}
+
+/** The tagged words of a tree, left to right. */
+export function leaves(tree: Tree): Leaf[] {
+  const found: Leaf[] = [];
+  walk(tree, { leaf: (leaf) => found.push(leaf) });
+  return found;
+}
+
+export function wordsOf(tree: Tree): string[] {
+  return leaves(tree).map((leaf) => leaf.word);
+}
+
+/** Every phrase of a tree as a bracket, parents first. */
+export function brackets(tree: Tree): Bracket[] {
+  const all: { label: string; start: number; end: number }[] = [], open: typeof all = [];
+  let position = 0;
+  walk(tree, {
+    leaf: () => position++,
+    enter({ label }): void {
+      all.push({ label, start: position, end: position });
+      open.push(all.at(-1)!);
+    },
+    leave: () => open.pop()!.end = position,
+  });
+  return all;
+}
+
+/** The inverse of `brackets`, for nested brackets of which the first covers all the words. */
+export function fromBrackets(nested: readonly Bracket[], words: readonly Leaf[]): Phrase {
+  const root = { label: nested[0].label, children: [] as Tree[] };
+  const open = [{ children: root.children, end: words.length }];
+  let next = 1;
+  words.forEach((leaf, position) => {
+    while (open.at(-1)!.end <= position) open.pop();
+    for (; nested[next]?.start === position; next++) {
+      const children: Tree[] = [];
+      open.at(-1)!.children.push({ label: nested[next].label, children });
+      open.push({ children, end: nested[next].end });
+    }
+    open.at(-1)!.children.push(leaf);
+  });
+  return root;
+}

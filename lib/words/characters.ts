@@ -1,0 +1,69 @@
+/** A word as the final states of a BiLSTM over its characters. */
+import { gather, indices } from "../engine/ops.ts";
+import { normal } from "../engine/parameters.ts";
+import { tf } from "../engine/tf.ts";
+import { biLstm } from "../nn/bilstm.ts";
+import { dropout } from "../nn/layers.ts";
+import { Layout } from "../nn/layout.ts";
+import { count, dropoutRate, z } from "../support/schema.ts";
+import { distinct, numbering } from "../support/vocabulary.ts";
+import {
+  SPECIAL_SYMBOLS,
+  spelling,
+  START,
+  STOP,
+  symbolRows,
+  UNKNOWN,
+  type WordRepresentation,
+  type WordsKind,
+} from "./representation.ts";
+
+const Settings = z.strictObject({
+  embedding: count,
+  /** For each direction. */
+  hidden: count,
+  layers: count,
+  dropout: dropoutRate,
+});
+
+const WORD_START = SPECIAL_SYMBOLS, WORD_END = SPECIAL_SYMBOLS + 1, FIRST = SPECIAL_SYMBOLS + 2;
+
+export const characters: WordsKind<z.infer<typeof Settings>, string[]> = {
+  revision: 1,
+  settings: Settings,
+  state: z.array(z.string()),
+  fit: (_, sentences) => ({
+    state: distinct(distinct(sentences.flatMap((s) => s.words)).flatMap((w) => [...spelling(w)])),
+  }),
+  build(settings, alphabet, parameters): WordRepresentation {
+    const { embedding, hidden } = settings, ids = numbering(alphabet, FIRST);
+    const table = parameters.add("table", [FIRST + alphabet.length, embedding], normal(1));
+    const read = biLstm(parameters.scope("lstm"), embedding, { ...settings, dropout: 0 });
+    return {
+      width: 2 * hidden,
+      embed(sentences, noise): tf.Tensor {
+        // Each distinct word of the batch is read once. START and STOP are their symbol, thrice.
+        const spellings = [UNKNOWN, START, STOP].map((s) => [WORD_START, s, s, s, WORD_END]);
+        const seen = new Map<string, number>();
+        const rows = symbolRows(sentences, ({ words }) =>
+          words.map((word) => {
+            if (!seen.has(word)) {
+              const letters = Array.from(spelling(word), (c) => ids.get(c) ?? UNKNOWN);
+              seen.set(word, spellings.push([WORD_START, ...letters, WORD_END]) - 1);
+            }
+            return seen.get(word)!;
+          }));
+        const layout = new Layout(spellings.map((letters) => letters.length));
+        const letters = gather(table.value, indices(layout.map((w, t) => spellings[w][t])));
+        const states = read(dropout(letters, settings.dropout, noise), layout, noise).at(-1)!;
+        // With a row for each direction: the forward state at the end, the backward at the start.
+        const finals = rows.flatMap((w) => {
+          const first = layout.starts[w], last = first + layout.lengths[w] - 1;
+          return [2 * last, 2 * first + 1];
+        });
+        const halves = gather(tf.reshape(states, [-1, hidden]), indices(finals));
+        return tf.reshape(halves, [-1, 2 * hidden]);
+      },
+    };
+  },
+};

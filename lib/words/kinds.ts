@@ -1,0 +1,67 @@
+/** The kinds of word representation by name, and several of them side by side. */
+import type { Parameters } from "../engine/parameters.ts";
+import { tf } from "../engine/tf.ts";
+import { sum } from "../support/arrays.ts";
+import { ParselabError } from "../support/errors.ts";
+import { prefixed } from "../support/safetensors.ts";
+import { validate, z } from "../support/schema.ts";
+import type { Sentence } from "../treebank/sentence.ts";
+import { characters } from "./characters.ts";
+import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts";
+import { table, vectors } from "./table.ts";
+import { tags } from "./tags.ts";
+
+/** The name of a kind, and its settings. */
+export const WordsSpec = z.looseObject({ kind: z.string() });
+export type WordsSpec = z.infer<typeof WordsSpec>;
+
+const BUILT_IN = new Map<string, WordsKind>(Object.entries({ characters, table, vectors, tags }));
+const registered = new Map<string, WordsKind>();
+
+/** Makes `{ kind: name, … }` usable among a spec's words, in either parser. */
+export function registerWords<Settings, State>(
+  name: string,
+  kind: WordsKind<Settings, State>,
+): void {
+  if (BUILT_IN.has(name)) throw new ParselabError(`the word representation ${name} is built in`);
+  registered.set(name, kind);
+}
+
+/** A spec's kind, and its settings, checked. */
+export function resolveWords({ kind: name, ...rest }: WordsSpec): [WordsKind, unknown] {
+  const kind = BUILT_IN.get(name) ?? registered.get(name);
+  if (kind) return [kind, validate(kind.settings, rest, `the word representation ${name}`)];
+  const known = [...BUILT_IN.keys(), ...registered.keys()].join(", ");
+  throw new ParselabError(`no word representation is called "${name}"; there are ${known}`);
+}
+
+export async function fitWords(
+  specs: readonly WordsSpec[],
+  sentences: readonly Sentence[],
+): Promise<Required<Fitted<unknown[]>>> {
+  const fitted: Fitted<unknown>[] = [];
+  for (const [kind, settings] of specs.map(resolveWords)) {
+    fitted.push(await kind.fit(settings, sentences));
+  }
+  return {
+    state: fitted.map(({ state }) => state),
+    weights: new Map(fitted.flatMap((f, i) => [...prefixed(`${i}`, f.weights ?? new Map())])),
+  };
+}
+
+/** The representations joined end to end (Wang et al., Eq. 7). */
+export function buildWords(
+  specs: readonly WordsSpec[],
+  states: readonly unknown[],
+  parameters: Parameters,
+): WordRepresentation {
+  const parts = specs.map(resolveWords).map(([kind, settings], i) => {
+    const state = validate(kind.state, states[i], `the vocabulary of ${specs[i].kind}`);
+    return kind.build(settings, state, parameters.scope(`${i}`));
+  });
+  return {
+    width: sum(parts.map((part) => part.width)),
+    embed: (sentences, noise) =>
+      tf.tidy(() => tf.concat(parts.map((part) => part.embed(sentences, noise)), 1)),
+  };
+}

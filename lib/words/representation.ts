@@ -1,0 +1,63 @@
+/** The one interface between words and every model that reads them. */
+import type { Parameters } from "../engine/parameters.ts";
+import type { tf } from "../engine/tf.ts";
+import { Layout } from "../nn/layout.ts";
+import type { Random } from "../support/random.ts";
+import type { Weights } from "../support/safetensors.ts";
+import type { z } from "../support/schema.ts";
+import type { Sentence } from "../treebank/sentence.ts";
+
+export interface WordRepresentation {
+  readonly width: number;
+  /**
+   * A vector for START, each word and STOP, sentence after sentence: [Σ (n + 2), width].
+   * `noise` is given in training alone, and is the only source of randomness allowed.
+   */
+  embed(sentences: readonly Sentence[], noise?: Random): tf.Tensor;
+}
+
+/** A way of representing words. Settings and state are JSON, and are stored with a model. */
+export interface WordsKind<Settings = unknown, State = unknown> {
+  /** Raised when a change alters results, so that runs are not mistaken for earlier ones. */
+  readonly revision: number;
+  /** A setting called `file` is a path: a run is identified by that file's contents. */
+  readonly settings: z.ZodType<Settings>;
+  readonly state: z.ZodType<State>;
+  /** What it learns from the training sentences before training, and any pre-trained weights. */
+  fit(
+    settings: Settings,
+    sentences: readonly Sentence[],
+  ): Fitted<State> | Promise<Fitted<State>>;
+  build(settings: Settings, state: State, parameters: Parameters): WordRepresentation;
+}
+
+export interface Fitted<State> {
+  readonly state: State;
+  readonly weights?: Weights;
+}
+
+/** The rows that `embed` returns. */
+export function layoutOf(sentences: readonly Sentence[]): Layout {
+  return new Layout(sentences.map(({ words }) => words.length + 2));
+}
+
+/** The first rows of every symbol table. */
+export const UNKNOWN = 0, START = 1, STOP = 2, SPECIAL_SYMBOLS = 3;
+
+/** One table row for each row that `embed` returns, given those of each sentence's words. */
+export function symbolRows(
+  sentences: readonly Sentence[],
+  ofWords: (sentence: Sentence) => number[],
+): number[] {
+  return sentences.flatMap((sentence) => [START, ...ofWords(sentence), STOP]);
+}
+
+const BRACKETS = new Map(
+  Object.entries({ LRB: "(", RRB: ")", LSB: "[", RSB: "]", LCB: "{", RCB: "}" }),
+);
+
+/** A word as models see it: Penn's names for brackets undone, and accents composed. */
+export function spelling(word: string): string {
+  if (word.includes("B-")) word = word.replace(/-([LR][RSC]B)-/g, (_, name) => BRACKETS.get(name)!);
+  return word.normalize();
+}
