@@ -1,7 +1,7 @@
 /** The label MLP over spans: linear, layer normalisation, ReLU, linear. */
 import { spanCount } from "../decode/cky.ts";
-import { withoutGradient } from "../engine/gradient.ts";
-import { affine, gather, indices, layerNorm, relu, rowMaxima, scale } from "../engine/ops.ts";
+import { affine, gather, indices, scale } from "../engine/ops.ts";
+import { bestLabels, type SpanMlp, spanScores } from "../engine/pairs.ts";
 import { constant, type Parameter, type Parameters, uniform } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
 import type { Layout } from "../nn/layout.ts";
@@ -12,9 +12,6 @@ export interface Chart {
   readonly scores: Float32Array;
   readonly labels: Int32Array;
 }
-
-/** Spans scored at once: few enough to stay in the processor's cache. */
-const CHUNK = 2048;
 
 export class SpanClassifier {
   readonly #p: Record<"W1" | "b1" | "gain" | "bias" | "W2" | "b2", Parameter>;
@@ -47,32 +44,29 @@ export class SpanClassifier {
 
   /** s(i, j, ·) of the spans between the fenceposts at rows `from` and `to`: [spans, labels]. */
   score(fenceposts: tf.Tensor, from: ArrayLike<number>, to: ArrayLike<number>): tf.Tensor {
-    const { b1, gain, bias, W2, b2 } = this.#p;
-    const difference = tf.sub(gather(fenceposts, indices(to)), gather(fenceposts, indices(from)));
-    const hidden = relu(layerNorm(tf.add(difference, b1.value), gain.value, bias.value));
-    return affine(hidden, W2.value, b2.value);
+    return spanScores(this.#mlp(fenceposts), from, to);
   }
 
   /** Every sentence's chart, without gradient. Only each span's best label leaves TensorFlow. */
   charts(fenceposts: tf.Tensor, { lengths, starts }: Layout): Chart[] {
-    const total = sum(lengths.map((length) => spanCount(length - 2)));
-    const [from, to, labels] = [0, 0, 0].map(() => new Int32Array(total));
-    const scores = new Float32Array(total);
+    const sizes = lengths.map((length) => spanCount(length - 2));
+    const from = new Int32Array(sum(sizes)), to = new Int32Array(from.length);
     let next = 0;
-    const charts = lengths.map((length, s) => {
-      const first = next, last = starts[s] + length - 2;
+    lengths.forEach((length, s) => {
+      const last = starts[s] + length - 2;
       for (let i = starts[s]; i < last; i++) {
         for (let j = i + 1; j <= last; j++) from[next] = i, to[next++] = j;
       }
-      return { scores: scores.subarray(first, next), labels: labels.subarray(first, next) };
     });
-    for (let at = 0; at < total; at += CHUNK) {
-      const { values, columns } = withoutGradient(() =>
-        rowMaxima(this.score(fenceposts, from.slice(at, at + CHUNK), to.slice(at, at + CHUNK)))
-      );
-      scores.set(values, at);
-      labels.set(columns, at);
-    }
-    return charts;
+    const { scores, labels } = bestLabels(this.#mlp(fenceposts), from, to);
+    next = 0;
+    return sizes.map((size) => (
+      { scores: scores.subarray(next, next + size), labels: labels.subarray(next, next += size) }
+    ));
+  }
+
+  #mlp(x: tf.Tensor): SpanMlp {
+    const { b1, gain, bias, W2, b2 } = this.#p;
+    return { x, b1: b1.value, gain: gain.value, bias: bias.value, W2: W2.value, b2: b2.value };
   }
 }

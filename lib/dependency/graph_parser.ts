@@ -1,8 +1,8 @@
 /** The graph parser of Wang, Chang & Mansur 2018, section 3. START stands for the root. */
 import { eisner } from "../decode/eisner.ts";
 import { spanningTree } from "../decode/spanning_tree.ts";
-import { withoutGradient } from "../engine/gradient.ts";
 import { weightedSum } from "../engine/ops.ts";
+import { allPairScores, type PairMlp, pairScores } from "../engine/pairs.ts";
 import type { Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
 import { type BiLstm, biLstm } from "../nn/bilstm.ts";
@@ -15,7 +15,7 @@ import { distinct, numbering } from "../support/vocabulary.ts";
 import type { Architecture, BatchSize, Model } from "../train/model.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { layoutOf, type WordRepresentation } from "../words/representation.ts";
-import { pairMlp, type PairScorer } from "./pair_scorer.ts";
+import { pairMlp } from "./pair_scorer.ts";
 
 const DECODERS = { eisner, "spanning-tree": spanningTree };
 
@@ -44,33 +44,25 @@ export interface Arc {
 
 export interface GraphScores {
   readonly layout: Layout;
-  /** Eq. 11: [pairs, 1]. */
-  readonly arcs: PairScorer;
-  /** Eq. 12: [pairs, labels]. */
-  readonly labels: PairScorer;
+  /** Eq. 11 and Eq. 12, which `pairScores` applies to any pairs of rows. */
+  readonly arcs: PairMlp;
+  readonly labels: PairMlp;
 }
-
-/** Pairs scored at once: few enough to stay in the processor's cache. */
-const CHUNK = 2048;
 
 /** For each sentence, the score of every arc as the decoders take it, without gradient. */
 export function arcMatrices({ layout: { lengths, starts }, arcs }: GraphScores): Float32Array[] {
-  const total = sum(lengths.map((length) => (length - 2) * (length - 1)));
-  const heads = new Int32Array(total), dependents = new Int32Array(total);
-  const scores = new Float32Array(total);
+  const sizes = lengths.map((length) => (length - 2) * (length - 1));
+  const heads = new Int32Array(sum(sizes)), dependents = new Int32Array(heads.length);
   let next = 0;
-  const matrices = lengths.map((length, s) => {
-    const first = next, last = starts[s] + length - 2;
+  lengths.forEach((length, s) => {
+    const last = starts[s] + length - 2;
     for (let d = starts[s] + 1; d <= last; d++) {
       for (let h = starts[s]; h <= last; h++) heads[next] = h, dependents[next++] = d;
     }
-    return scores.subarray(first, next);
   });
-  for (let at = 0; at < total; at += CHUNK) {
-    const [h, d] = [heads, dependents].map((rows) => rows.slice(at, at + CHUNK));
-    scores.set(withoutGradient(() => arcs(h, d).dataSync()), at);
-  }
-  return matrices;
+  const scores = allPairScores(arcs, heads, dependents);
+  next = 0;
+  return sizes.map((size) => scores.subarray(next, next += size));
 }
 
 export class GraphParser implements Model<Arc[], GraphScores> {
@@ -116,7 +108,7 @@ export class GraphParser implements Model<Arc[], GraphScores> {
   decode(scores: GraphScores): Arc[][] {
     const { layout } = scores, decoder = DECODERS[this.settings.decoder], width = this.#names.length;
     const heads = arcMatrices(scores).map((arcs, s) => decoder(arcs, layout.lengths[s] - 2));
-    const labels = scores.labels(rowsOf(heads, layout), layout.innerRows()).dataSync<"float32">();
+    const labels = pairScores(scores.labels, rowsOf(heads, layout), layout.innerRows()).dataSync<"float32">();
     return layout.splitInner(heads.flat().map((head, i) => {
       const allowed = this.#allowed[head === 0 ? "root" : "inner"];
       const best = argMax(labels.subarray(i * width, (i + 1) * width), (l) => allowed[l]);
@@ -145,13 +137,13 @@ export class GraphParser implements Model<Arc[], GraphScores> {
     const wrong = (rows: number[]): number[] => rows.filter((_, i) => ours[i] !== theirs[i]);
     const dependents = wrong(words), errors = dependents.length;
     if (errors === 0) return tf.scalar(0);
-    const arcs = scores.arcs([...wrong(theirs), ...wrong(ours)], [...dependents, ...dependents]);
+    const arcs = pairScores(scores.arcs, [...wrong(theirs), ...wrong(ours)], [...dependents, ...dependents]);
     return weightedSum(arcs, new Float32Array(2 * errors).fill(1).fill(-1, errors), errors);
   }
 
   /** Σ over gold arcs of max(0, 1 + s(best wrong label) − s(gold label)). */
   #labelLoss({ layout, labels }: GraphScores, heads: number[][], gold: number[]): tf.Tensor {
-    const scores = labels(rowsOf(heads, layout), layout.innerRows()), width = this.#names.length;
+    const scores = pairScores(labels, rowsOf(heads, layout), layout.innerRows()), width = this.#names.length;
     const values = scores.dataSync<"float32">(), weights = new Float32Array(values.length);
     let violations = 0;
     gold.forEach((label, i) => {

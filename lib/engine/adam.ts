@@ -1,6 +1,6 @@
 import { valueAndGradients } from "./gradient.ts";
 import { constant, type Parameter, Parameters } from "./parameters.ts";
-import { add, ops, scalar } from "./raw.ts";
+import { op, ops, scalar } from "./raw.ts";
 import { tf } from "./tf.ts";
 
 export interface AdamSettings {
@@ -39,7 +39,7 @@ export class Adam {
         const gradient = gradients[i], before = slot.gradient;
         if (!gradient) return;
         // Two parameters can be handed the same tensor, so each keeps a reference of its own.
-        slot.gradient = tf.keep(before ? add(before, gradient) : tf.clone(gradient));
+        slot.gradient = tf.keep(before ? op("AddV2", [before, gradient]) : tf.clone(gradient));
         before?.dispose();
       });
       return value;

@@ -1,81 +1,119 @@
+/** A fused BiLSTM layer over several sequences that lie end to end. */
+import { range, sum } from "../support/arrays.ts";
+import { fused } from "./fused.ts";
 import { differentiable } from "./gradient.ts";
-import * as raw from "./raw.ts";
-import { add, attr, concat, mul, op, product, reshape, unstack } from "./raw.ts";
+import { affine, gather } from "./ops.ts";
+import { attr, indices, INT64, integer, op, ops } from "./raw.ts";
 import { tf } from "./tf.ts";
 
 type Tensor = tf.Tensor;
 
+/** Each direction's gates are input, forget, candidate and output; the forward direction is first. */
+export interface BiLstmWeights {
+  /** [input, 2 × 4 × hidden] */
+  readonly W: Tensor;
+  /** [2 × hidden, 4 × hidden] */
+  readonly U: Tensor;
+  /** [2 × 4 × hidden] */
+  readonly b: Tensor;
+}
+
 /**
- * The step count as the 64-bit integer that the op wants. The package's Int64Scalar leaks a handle
- * at each use, and its wrapper of a 64-bit result prints a warning, which is silenced here.
+ * Both directions' states, from zero: [Σ lengths, 2 × hidden].
+ *
+ * @param x [Σ lengths, input], or, with `source`, the table from which it takes each position's row
+ */
+export function biLstmLayer(
+  x: Tensor,
+  lengths: readonly number[],
+  { W, U, b }: BiLstmWeights,
+  source: ArrayLike<number> = range(sum(lengths)),
+): Tensor {
+  if (!fused) return tf.tidy(() => padded(x, lengths, { W, U, b }, source));
+  return tf.tidy(() => {
+    const given = affine(x, W, b), training = tf.engine().isTapeOn(), height = x.shape[0];
+    return differentiable([U, given], () => {
+      const sizes = indices(lengths), rows = indices(source), inputs = [sizes, U, given, rows];
+      const states = training ? ops("ParselabBiLstmTraining", inputs, 3) : [op("ParselabBiLstm", inputs)];
+      return {
+        value: states[0],
+        saved: [rows, sizes, U, ...states],
+        backward(dy, [rows, ...saved]): Tensor[] {
+          const [dU, dSums] = ops("ParselabBiLstmGrad", [...saved, dy], 2);
+          const inOrder = height === source.length && range(height).every((i) => source[i] === i);
+          return [dU, inOrder ? dSums : op("ParselabGatherGrad", [dSums, rows, integer(height)])];
+        },
+      };
+    });
+  });
+}
+
+/** The same through TensorFlow's BlockLSTMV2, which knows one direction and no lengths. */
+function padded(
+  x: Tensor,
+  lengths: readonly number[],
+  { W, U, b }: BiLstmWeights,
+  source: ArrayLike<number>,
+): Tensor {
+  let rows = 0;
+  const starts = lengths.map((length) => (rows += length) - length);
+  // Sequences within a factor of two share a block, so that one long word does not pad the rest.
+  const groups = [...Map.groupBy(range(lengths.length), (s) => Math.clz32(lengths[s])).values()];
+  const [inputs, recurrent, biases] = [tf.split(W, 2, 1), tf.split(U, 2), tf.split(b, 2)];
+  const halves = [0, 1].map((direction) => {
+    const weights = tf.concat([inputs[direction], recurrent[direction]]), back = new Int32Array(rows);
+    let offset = 0;
+    const states = groups.map((members) => {
+      const steps = members.reduce((most, s) => Math.max(most, lengths[s]), 0);
+      // Padding repeats row 0. It comes after a sequence's end, so it reaches no output.
+      const order = new Int32Array(steps * members.length);
+      members.forEach((s, column) => {
+        for (let t = 0; t < lengths[s]; t++) {
+          const row = starts[s] + (direction ? lengths[s] - 1 - t : t);
+          order[t * members.length + column] = source[row];
+          back[row] = offset + t * members.length + column;
+        }
+      });
+      offset += order.length;
+      const block = tf.reshape(gather(x, indices(order)), [steps, members.length, -1]);
+      return tf.reshape(blockLstm(block, weights, biases[direction]), [order.length, -1]);
+    });
+    return gather(tf.concat(states), indices(back));
+  });
+  return tf.concat(halves, 1);
+}
+
+/** x: [steps, sequences, input]; W: [input + hidden, 4 × hidden]. Returns each step's h. */
+function blockLstm(x: Tensor, W: Tensor, b: Tensor): Tensor {
+  const [steps, sequences] = x.shape, hidden = b.size / 4;
+  const inputs = (x: Tensor, W: Tensor, b: Tensor): Tensor[] => {
+    const zero = tf.zeros([sequences, hidden]), noPeephole = tf.zeros([hidden]);
+    return [int64(steps), x, zero, zero, W, noPeephole, noPeephole, noPeephole, b];
+  };
+  return differentiable([x, W, b], () => {
+    const states = ops("BlockLSTMV2", inputs(x, W, b), 7);
+    return {
+      value: states[6],
+      saved: [x, W, b, ...states],
+      backward(dy, [x, W, b, ...states]): Tensor[] {
+        const all = [...inputs(x, W, b), ...states, tf.zerosLike(dy), dy];
+        const gradients = ops("BlockLSTMGradV2", all, 8, attr.bool("use_peephole", false));
+        return [gradients[0], gradients[3], gradients[7]];
+      },
+    };
+  });
+}
+
+/**
+ * A 64-bit integer. The package's Int64Scalar leaks a handle at each use, and its wrapper of a
+ * 64-bit result prints a warning, which is silenced here.
  */
 function int64(value: number): Tensor {
   const { warn } = console;
   console.warn = () => {};
   try {
-    return op("Cast", [raw.integer(value)], attr.type("DstT", raw.INT64));
+    return op("Cast", [integer(value)], attr.type("DstT", INT64));
   } finally {
     console.warn = warn;
   }
-}
-
-/** Rows from … from + count of a matrix. */
-function band(x: Tensor, from: number, count: number): Tensor {
-  return op("Slice", [x, raw.indices([from, 0]), raw.indices([count, -1])]);
-}
-
-/**
- * One direction of an LSTM from a zero state, as TensorFlow's fused BlockLSTMV2.
- *
- * @param x [steps × sequences, input], step by step; padding goes after a sequence's end
- * @param W [input + hidden, 4 × hidden]; the gates are input, forget, candidate, output
- * @param b [4 × hidden]
- * @returns [steps × sequences, hidden]
- */
-export function lstm(x: Tensor, steps: number, W: Tensor, b: Tensor): Tensor {
-  const [height, input] = x.shape, sequences = height / steps, hidden = b.size / 4;
-  const flat = (x: Tensor): Tensor => reshape(x, [height, -1]);
-  return differentiable([x, W, b], () => {
-    const zero = tf.zeros([sequences, hidden]), noPeephole = tf.zeros([hidden]);
-    const inputs = [reshape(x, [steps, sequences, input]), zero, zero, W];
-    const states = raw.ops(
-      "BlockLSTMV2",
-      [int64(steps), ...inputs, noPeephole, noPeephole, noPeephole, b],
-      7,
-    );
-    return {
-      value: flat(states[6]),
-      saved: [x, W, zero, ...states],
-      // BlockLSTMGradV2 adds to the weights' gradient at every step, which is most of its time.
-      // Here only the recurrence is stepped, and the rest is three large products.
-      backward(dy, [x, W, zero, i, c, f, o, candidate, tanhC, h]): Tensor[] {
-        const previous = (state: Tensor): Tensor =>
-          concat([zero, band(flat(state), 0, height - sequences)], 0);
-        // The slope of c (of h, for the output gate) in each gate's pre-activation.
-        const slopes = unstack(concat([
-          op("SigmoidGrad", [i, candidate]),
-          op("SigmoidGrad", [f, reshape(previous(c), c.shape)]),
-          op("TanhGrad", [candidate, i]),
-          op("SigmoidGrad", [o, tanhC]),
-        ], 2));
-        const hSlope = unstack(op("TanhGrad", [tanhC, o])), forget = unstack(f);
-        const dOutput = unstack(reshape(dy, h.shape));
-        const recurrent = op("Transpose", [band(W, input, hidden), raw.indices([1, 0])]);
-        const dGates: Tensor[] = [];
-        let dc = zero;
-        for (let t = steps - 1; t >= 0; t--) {
-          const last = t === steps - 1;
-          const dh = last ? dOutput[t] : add(dOutput[t], product(dGates[t + 1], recurrent));
-          dc = last ? mul(dh, hSlope[t]) : add(mul(dh, hSlope[t]), mul(dc, forget[t + 1]));
-          dGates[t] = mul(concat([dc, dc, dc, dh], 1), slopes[t]); // [sequences, 4 × hidden]
-        }
-        const dAll = concat(dGates, 0);
-        return [
-          product(dAll, band(W, 0, input), "b"),
-          product(concat([x, previous(h)], 1), dAll, "a"),
-          op("BiasAddGrad", [dAll]),
-        ];
-      },
-    };
-  });
 }

@@ -1,31 +1,57 @@
-/** Differentiable ops over matrices, each a few of TensorFlow's own with a hand-written gradient. */
+/** Differentiable ops over matrices, each as a fused kernel and from TensorFlow's stock ops. */
 import type { Random } from "../support/random.ts";
+import { fused } from "./fused.ts";
 import { differentiable } from "./gradient.ts";
-import * as raw from "./raw.ts";
-import { add, AXIS, mul, op, product, rowMean, scalar, sub } from "./raw.ts";
+import { attr, AXIS, FLOAT, indices, INT32, integer, NOTHING, op, ops, scalar } from "./raw.ts";
 import { tf } from "./tf.ts";
 
 type Tensor = tf.Tensor;
 
-export { indices } from "./raw.ts";
+export { indices };
 
 /** x·W + b. x: [rows, in]; W: [in, out]; b: [out]. Returns [rows, out]. */
 export function affine(x: Tensor, W: Tensor, b?: Tensor): Tensor {
-  return differentiable(b ? [x, W, b] : [x, W], () => ({
-    value: b ? op("BiasAdd", [product(x, W), b]) : product(x, W),
-    saved: [x, W],
-    backward: (dy, [x, W]) => [
-      product(dy, W, "b"),
-      product(x, dy, "a"),
-      ...(b ? [op("BiasAddGrad", [dy])] : []),
-    ],
+  const inputs = b ? [x, W, b] : [x, W];
+  return differentiable(inputs, () => {
+    const product = fused ? op("ParselabAffine", [x, W, b ?? NOTHING]) : op("MatMul", [x, W]);
+    return {
+      value: b && !fused ? op("BiasAdd", [product, b]) : product,
+      saved: [x, W],
+      backward: (dy, [x, W]) =>
+        (fused ? ops("ParselabAffineGrad", [dy, x, W], 3) : [
+          op("MatMul", [dy, W], attr.bool("transpose_b", true)),
+          op("MatMul", [x, dy], attr.bool("transpose_a", true)),
+          op("BiasAddGrad", [dy]),
+        ]).slice(0, inputs.length),
+    };
+  });
+}
+
+/** a + b, for equal shapes. */
+export function add(a: Tensor, b: Tensor): Tensor {
+  return differentiable([a, b], () => ({
+    value: op(fused ? "ParselabAdd" : "AddV2", [a, b]),
+    saved: [],
+    backward: (dy) => [tf.clone(dy), tf.clone(dy)],
+  }));
+}
+
+/** x ⊙ factor, where the factor is a constant that broadcasts to x. */
+export function scale(x: Tensor, factor: Tensor): Tensor {
+  const name = fused && factor.size === x.size ? "ParselabMul" : "Mul";
+  return differentiable([x], () => ({
+    value: op(name, [x, factor]),
+    saved: [factor],
+    backward: (dy, [factor]) => [op(name, [dy, factor])],
   }));
 }
 
 export function relu(x: Tensor): Tensor {
+  // ReLU's gradient keeps its first input wherever its second is positive, and so is ReLU too.
+  const name = fused ? "ParselabReluGrad" : "ReluGrad";
   return differentiable([x], () => {
-    const y = op("Relu", [x]);
-    return { value: y, saved: [y], backward: (dy, [y]) => [op("ReluGrad", [dy, y])] };
+    const y = fused ? op(name, [x, x]) : op("Relu", [x]);
+    return { value: y, saved: [y], backward: (dy, [y]) => [op(name, [dy, y])] };
   });
 }
 
@@ -36,22 +62,15 @@ export function sigmoid(x: Tensor): Tensor {
   });
 }
 
-/** x ⊙ factor, where the factor is a constant that broadcasts to x. */
-export function scale(x: Tensor, factor: Tensor): Tensor {
-  return differentiable([x], () => ({
-    value: mul(x, factor),
-    saved: [factor],
-    backward: (dy, [factor]) => [mul(dy, factor)],
-  }));
-}
-
 /** The rows of x: [rows, width] at `index`: [count]. Returns [count, width]. */
 export function gather(x: Tensor, index: Tensor): Tensor {
   const height = x.shape[0];
   return differentiable([x], () => ({
-    value: raw.rows(x, index),
+    value: fused ? op("ParselabGather", [x, index]) : op("GatherV2", [x, index, AXIS[0]]),
     saved: [index],
-    backward: (dy, [index]) => [op("UnsortedSegmentSum", [dy, index, raw.integer(height)])],
+    backward: (dy, [index]) => [
+      op(fused ? "ParselabGatherGrad" : "UnsortedSegmentSum", [dy, index, integer(height)]),
+    ],
   }));
 }
 
@@ -59,23 +78,19 @@ export const LAYER_NORM_EPSILON = 1e-5;
 
 /** Normalises each row of x: [rows, width], then applies gain and bias: [width]. */
 export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
+  if (!fused) {
+    return tf.tidy(() => {
+      const centred = tf.sub(x, tf.mean(x, 1, true)), variance = tf.mean(tf.square(centred), 1, true);
+      const normal = tf.mul(centred, tf.rsqrt(tf.add(variance, LAYER_NORM_EPSILON)));
+      return tf.add(tf.mul(normal, gain), bias);
+    });
+  }
   return differentiable([x, gain, bias], () => {
-    const centred = sub(x, rowMean(x));
-    const variance = rowMean(op("Square", [centred]));
-    const inverse = op("Rsqrt", [add(variance, scalar(LAYER_NORM_EPSILON))]); // [rows, 1]
-    const normal = mul(centred, inverse);
+    const epsilon = scalar(LAYER_NORM_EPSILON);
     return {
-      value: op("BiasAdd", [mul(normal, gain), bias]),
-      saved: [normal, inverse, gain],
-      backward(dy, [normal, inverse, gain]): Tensor[] {
-        const dNormal = mul(dy, gain);
-        const along = mul(normal, rowMean(mul(dNormal, normal)));
-        return [
-          mul(sub(sub(dNormal, along), rowMean(dNormal)), inverse),
-          op("BiasAddGrad", [mul(dy, normal)]),
-          op("BiasAddGrad", [dy]),
-        ];
-      },
+      value: op("ParselabLayerNorm", [x, gain, bias, epsilon]),
+      saved: [x, gain, epsilon],
+      backward: (dy, saved) => ops("ParselabLayerNormGrad", [dy, ...saved], 3),
     };
   });
 }
@@ -83,27 +98,34 @@ export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
 /** Summed cross-entropy of logits: [rows, classes] against one class a row. */
 export function crossEntropy(logits: Tensor, classes: ArrayLike<number>): Tensor {
   return differentiable([logits], () => {
-    const name = "SparseSoftmaxCrossEntropyWithLogits";
-    const [losses, slope] = raw.ops(name, [logits, raw.indices(classes)], 2);
+    const [losses, slope] = ops("SparseSoftmaxCrossEntropyWithLogits", [logits, indices(classes)], 2);
     return {
       value: op("Sum", [losses, AXIS[0]]),
       saved: [slope],
-      backward: (dy, [slope]) => [mul(slope, dy)],
+      backward: (dy, [slope]) => [op("Mul", [slope, dy])],
     };
   });
 }
 
 /** Σ x ⊙ weights + constant: the form of a margin loss once its competitors are chosen. */
 export function weightedSum(x: Tensor, weights: Float32Array, constant: number): Tensor {
-  return tf.add(tf.sum(scale(x, tf.tensor(weights, x.shape))), constant);
+  return differentiable([x], () => {
+    const slope = tf.tensor(weights, x.shape);
+    return {
+      value: tf.add(tf.sum(scale(x, slope)), constant),
+      saved: [slope],
+      backward: (dy, [slope]) => [op("Mul", [slope, dy])],
+    };
+  });
 }
 
 /** Zero with probability `rate`, else 1 / (1 − rate). Drawn natively, from `noise`'s seed. */
 export function dropoutMask(shape: number[], rate: number, noise: Random): Tensor {
   return tf.tidy(() => {
-    const inputs = [raw.indices(shape), raw.indices([noise.int32(), noise.int32()])];
-    const uniform = op("StatelessRandomUniform", inputs, raw.attr.type("dtype", raw.FLOAT));
-    return mul(op("Floor", [add(uniform, scalar(1 - rate))]), scalar(1 / (1 - rate)));
+    const inputs = [indices(shape), indices([noise.int32(), noise.int32()])];
+    if (fused) return op("ParselabDropoutMask", [...inputs, scalar(rate)]);
+    const uniform = op("StatelessRandomUniform", inputs, attr.type("dtype", FLOAT));
+    return op("Mul", [op("Floor", [op("AddV2", [uniform, scalar(1 - rate)])]), scalar(1 / (1 - rate))]);
   });
 }
 
@@ -111,6 +133,6 @@ export function dropoutMask(shape: number[], rate: number, noise: Random): Tenso
 export function rowMaxima(x: Tensor): { values: Float32Array; columns: Int32Array } {
   return tf.tidy(() => ({
     values: op("Max", [x, AXIS[1]]).dataSync<"float32">(),
-    columns: op("ArgMax", [x, AXIS[1]], raw.attr.type("output_type", raw.INT32)).dataSync<"int32">(),
+    columns: op("ArgMax", [x, AXIS[1]], attr.type("output_type", INT32)).dataSync<"int32">(),
   }));
 }

@@ -2,7 +2,7 @@
 import process from "node:process";
 import util from "node:util";
 import * as tf from "npm:@tensorflow/tfjs-core@4.22.0";
-import { ensureEnvironment, requestedDevice } from "../setup/environment.ts";
+import { ensureEnvironment, type Environment, requestedDevice } from "../setup/environment.ts";
 import { messageOf, ParselabError } from "../support/errors.ts";
 
 export { tf };
@@ -29,11 +29,19 @@ interface NativeBackend extends tf.KernelBackend {
   ): tf.Tensor[];
 }
 
+const kernels = Deno.env.get("PARSELAB_KERNELS") || "fused";
+if (kernels !== "fused" && kernels !== "stock") {
+  throw new ParselabError(`PARSELAB_KERNELS is "${kernels}"; it must be "fused" or "stock"`);
+}
+export const wantsFusedKernels: boolean = kernels === "fused" && requestedDevice() === "cpu";
+
 function openAddon(path: string): Binding {
   // TensorFlow reads these as it loads. A value that the user set stands.
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
   process.env.TF_ENABLE_ONEDNN_OPTS ??= "1";
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= "true";
+  // The fused kernels bring their own threads, and leave TensorFlow only ops too small to share.
+  if (wantsFusedKernels) process.env.TF_NUM_INTRAOP_THREADS ??= "1";
   const module = { exports: {} };
   try {
     process.dlopen(module, path);
@@ -46,7 +54,8 @@ function openAddon(path: string): Binding {
   return module.exports as Binding;
 }
 
-export const binding: Binding = openAddon((await ensureEnvironment()).addon);
+export const environment: Environment = await ensureEnvironment();
+export const binding: Binding = openAddon(environment.addon);
 export const device: "cpu" | "cuda" = binding.isUsingGpuDevice() ? "cuda" : "cpu";
 if (device !== requestedDevice()) {
   throw new ParselabError("PARSELAB_DEVICE is cuda, but TensorFlow found no GPU; see nvidia-smi");

@@ -38,11 +38,18 @@ export function dropout(x: tf.Tensor, rate: number, noise?: Random): tf.Tensor {
   return noise && rate > 0 ? scale(x, dropoutMask(x.shape, rate, noise)) : x;
 }
 
-/** Dropout of x: [rows, width] with one mask a sentence. `owners`: [rows] names each row's. */
+export interface SentenceNoise {
+  /** The sentence of each row: [rows]. */
+  readonly owners: tf.Tensor;
+  readonly sentences: number;
+  readonly noise?: Random;
+}
+
+/** Dropout of x: [rows, width] with one mask for each sentence. */
 export function featureDropout(
   x: tf.Tensor,
   rate: number,
-  { owners, sentences, noise }: { owners: tf.Tensor; sentences: number; noise?: Random },
+  { owners, sentences, noise }: SentenceNoise,
 ): tf.Tensor {
   if (!noise || rate === 0) return x;
   return scale(x, gather(dropoutMask([sentences, x.shape[1]!], rate, noise), owners));

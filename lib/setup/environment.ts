@@ -14,6 +14,7 @@ export interface Environment {
 
 /** Raised when a change here or in `addon.ts` needs environments to be built again. */
 const RECIPE = 1;
+const ADDON = "tfjs_binding.node";
 
 export function requestedDevice(): "cpu" | "cuda" {
   const device = Deno.env.get("PARSELAB_DEVICE") || "cpu";
@@ -36,6 +37,16 @@ function findConda(): string {
       'Install micromamba with `"${SHELL}" <(curl -L micro.mamba.pm/install.sh)` or ' +
       "`brew install micromamba` (mamba and conda serve too), then run this command again.",
   );
+}
+
+/** The program and arguments that build a shared library against the prefix's TensorFlow. */
+export function compilerCall(prefix: string, args: string[]): [string, string[]] {
+  const library = join(prefix, "lib");
+  return [join(prefix, "bin", "c++"), [
+    ...["-std=c++17", "-shared", "-fPIC", "-w", `-I${join(prefix, "include")}`, ...args],
+    ...[`-L${library}`, "-ltensorflow", "-ltensorflow_framework", `-Wl,-rpath,${library}`],
+    ...(Deno.build.os === "darwin" ? ["-undefined", "dynamic_lookup"] : []),
+  ]];
 }
 
 /**
@@ -79,9 +90,10 @@ export async function ensureEnvironment(): Promise<Environment> {
       env: { CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" },
     });
     notify("Compiling the TensorFlow addon");
-    await (await import("./addon.ts")).compileAddon(prefix, join(prefix, "tfjs_binding.node"));
+    const args = [...(await import("./addon.ts")).addonArguments(), "-o", join(prefix, ADDON)];
+    await runProgram("Compiling the addon", ...compilerCall(prefix, args));
   });
-  return { prefix, addon: join(prefix, "tfjs_binding.node") };
+  return { prefix, addon: join(prefix, ADDON) };
 }
 
 /** What a child needs in order to find the pinned programs and the user's folders. */

@@ -54,8 +54,11 @@ export const characters: WordsKind<z.infer<typeof Settings>, string[]> = {
             return seen.get(word)!;
           }));
         const layout = new Layout(spellings.map((letters) => letters.length));
-        const letters = gather(table.value, indices(layout.map((w, t) => spellings[w][t])));
-        const states = read(dropout(letters, settings.dropout, noise), layout, noise).at(-1)!;
+        const letters = layout.map((w, t) => spellings[w][t]);
+        // Without dropout every use of a character is alike, so the LSTM reads the table itself.
+        const states = (noise && settings.dropout > 0
+          ? read(dropout(gather(table.value, indices(letters)), settings.dropout, noise), layout)
+          : read(table.value, layout, undefined, letters)).at(-1)!;
         // With a row for each direction: the forward state at the end, the backward at the start.
         const finals = rows.flatMap((w) => {
           const first = layout.starts[w], last = first + layout.lengths[w] - 1;

@@ -1,0 +1,36 @@
+// parselab's fused CPU kernels, as TensorFlow ops. Every one has a twin made of TensorFlow's stock
+// ops, which a GPU runs, and `parselab doctor` checks both against the plain equations.
+#include "attention.h"
+#include "lstm.h"
+#include "pairs.h"
+#include "rows.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+extern "C" void parselab_register(int threads) {
+#ifdef __GLIBC__
+  // Tensors come and go by the thousand; returning each to the system costs page faults.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
+  pool.start(threads);
+  defineOp<affine>("ParselabAffine", "fff", "f");
+  defineOp<affineGradient>("ParselabAffineGrad", "fff", "fff");
+  defineOp<elementwise<plus>>("ParselabAdd", "ff", "f");
+  defineOp<elementwise<times>>("ParselabMul", "ff", "f");
+  defineOp<elementwise<wherePositive>>("ParselabReluGrad", "ff", "f");
+  defineOp<gather>("ParselabGather", "fi", "f");
+  defineOp<gatherGradient>("ParselabGatherGrad", "fii", "f");
+  defineOp<layerNorm>("ParselabLayerNorm", "ffff", "f");
+  defineOp<layerNormGradient>("ParselabLayerNormGrad", "ffff", "fff");
+  defineOp<dropoutMask>("ParselabDropoutMask", "iif", "f");
+  defineOp<attention>("ParselabAttention", "fiiff", "f");
+  defineOp<attentionGradient>("ParselabAttentionGrad", "fiifff", "f");
+  defineOp<biLstm<false>>("ParselabBiLstm", "iffi", "f");
+  defineOp<biLstm<true>>("ParselabBiLstmTraining", "iffi", "fff");
+  defineOp<biLstmGradient>("ParselabBiLstmGrad", "ifffff", "ff");
+  defineOp<bestLabels>("ParselabBestLabels", "fiiffffff", "fi");
+  defineOp<pairScores>("ParselabPairScores", "ffffiiff", "f");
+}

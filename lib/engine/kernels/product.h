@@ -1,0 +1,135 @@
+// Matrix products. The right side is copied into panels a few vectors wide, and a tile of the
+// result stays in registers while a panel streams past. Each element is summed in one order,
+// whatever the threads or the other rows, so a sentence's result does not depend on its batch.
+#pragma once
+#include "pool.h"
+#include "vector.h"
+
+// A matrix in someone else's memory.
+struct View {
+  const float* data;
+  long rows, columns, rowStep, columnStep = 1;
+
+  View transposed() const { return {data, columns, rows, columnStep, rowStep}; }
+  View band(long from, long count) const {
+    return {data + from * rowStep, count, columns, rowStep, columnStep};
+  }
+  View strip(long from, long count) const {
+    return {data + from * columnStep, rows, count, rowStep, columnStep};
+  }
+};
+
+constexpr int TILE_ROWS = 6, TILE_VECTORS = REGISTERS / 8, PANEL = TILE_VECTORS * LANES;
+// The part of the inner dimension taken at once, so that a panel stays in the fastest caches.
+constexpr long DEPTH = 256;
+
+// Copies b, at most PANEL columns wide, into rows of PANEL floats.
+inline void pack(View b, float* panel) {
+  if (b.columns < PANEL) std::fill_n(panel, b.rows * PANEL, 0.f);
+  if (b.columnStep == 1) {
+    for (long k = 0; k < b.rows; k++) {
+      const float* row = b.data + k * b.rowStep;
+      if (b.columns == PANEL) std::memcpy(panel + k * PANEL, row, PANEL * sizeof(float));
+      else std::copy_n(row, b.columns, panel + k * PANEL);
+    }
+    return;
+  }
+  for (long from = 0; from < b.rows; from += 16) {
+    for (long j = 0; j < b.columns; j++) {
+      const float* column = b.data + j * b.columnStep;
+      for (long k = from, to = std::min(b.rows, from + 16); k < to; k++) {
+        panel[k * PANEL + j] = column[k * b.rowStep];
+      }
+    }
+  }
+}
+
+// c = a·panel for R rows and V vectors of columns, added to c if `adding`.
+template <int R, int V>
+void tile(View a, const float* panel, float* c, long step, long columns, bool adding) {
+  Vector sums[R][V] = {};
+  for (long k = 0; k < a.columns; k++) {
+    const Vector* b = (const Vector*)(panel + k * PANEL);
+#pragma GCC unroll 6
+    for (int r = 0; r < R; r++) {
+      float factor = a.data[r * a.rowStep + k * a.columnStep];
+#pragma GCC unroll 4
+      for (int v = 0; v < V; v++) sums[r][v] += factor * b[v];
+    }
+  }
+#pragma GCC unroll 6
+  for (int r = 0; r < R; r++) {
+#pragma GCC unroll 4
+    for (int v = 0; v < V; v++) {
+      float* out = c + r * step + v * LANES;
+      Vector value = sums[r][v];
+      if (v < V - 1 || columns == V * LANES) {
+        *(Vector*)out = adding ? *(Vector*)out + value : value;
+      } else {
+        float last[LANES];
+        *(Vector*)last = value;
+        for (long j = 0; j < columns - v * LANES; j++) out[j] = adding ? out[j] + last[j] : last[j];
+      }
+    }
+  }
+}
+
+// c (+)= a·panel, choosing the tile that fits the columns and the last few rows.
+template <int R = TILE_ROWS, int V = TILE_VECTORS>
+void tiles(View a, const float* panel, float* c, long step, long columns, bool adding) {
+  if constexpr (V > 1 && R == TILE_ROWS) {
+    if (columns <= (V - 1) * LANES) return tiles<R, V - 1>(a, panel, c, step, columns, adding);
+  }
+  long i = 0;
+  for (; i + R <= a.rows; i += R) tile<R, V>(a.band(i, R), panel, c + i * step, step, columns, adding);
+  if constexpr (R > 1) {
+    if (i < a.rows) tiles<R - 1, V>(a.band(i, a.rows - i), panel, c + i * step, step, columns, adding);
+  }
+}
+
+// A right side packed once, for many small products on one thread.
+class Packed {
+ public:
+  explicit Packed(View b) : depth(b.rows), width(b.columns), panels(depth * (width + PANEL)) {
+    for (long j = 0; j < width; j += PANEL) pack(b.strip(j, span(j)), panels + j * depth);
+  }
+
+  // c (+)= a·b, with c's rows end to end.
+  void multiply(View a, float* c, bool adding = false) const {
+    for (long j = 0; j < width; j += PANEL) {
+      tiles(a, panels + j * depth, c + j, width, span(j), adding);
+    }
+  }
+
+ private:
+  long span(long from) const { return std::min<long>(PANEL, width - from); }
+  long depth, width;
+  Buffer panels;
+};
+
+// c = a·b + bias, where c's rows are `step` apart and the bias, one for each column, may be null.
+inline void multiply(View a, View b, float* c, long step, const float* bias = nullptr) {
+  long panels = (b.columns + PANEL - 1) / PANEL;
+  if (a.rows == 0 || panels == 0) return;
+  // A task is a band of rows, small enough to stay in cache, against a group of panels.
+  long work = a.rows * a.columns * b.columns, wanted = work < 200000 ? 1 : 4 * pool.size;
+  long bands = std::max((a.rows + 383) / 384, std::min((wanted + panels - 1) / panels, a.rows / 48));
+  long height = ((a.rows + bands - 1) / bands + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
+  bands = (a.rows + height - 1) / height;
+  long groups = std::min(panels, (wanted + bands - 1) / bands);
+  pool.run(bands * groups, [&](int task) {
+    alignas(64) float panel[DEPTH * PANEL];
+    long top = task / groups * height, rows = std::min(height, a.rows - top), group = task % groups;
+    long left = group * panels / groups * PANEL;
+    long right = std::min(b.columns, (group + 1) * panels / groups * PANEL);
+    for (long i = top; bias && i < top + rows; i++) std::copy(bias + left, bias + right, c + i * step + left);
+    for (long k = 0; k == 0 || k < a.columns; k += DEPTH) {
+      long depth = std::min(DEPTH, a.columns - k);
+      for (long j = left; j < right; j += PANEL) {
+        long columns = std::min<long>(PANEL, right - j);
+        pack(b.band(k, depth).strip(j, columns), panel);
+        tiles(a.band(top, rows).strip(k, depth), panel, c + top * step + j, step, columns, k > 0 || bias);
+      }
+    }
+  });
+}

@@ -1,0 +1,136 @@
+// Kernels over the rows of a matrix. Each mirrors a function of ../ops.ts.
+#pragma once
+#include "op.h"
+
+// (x, W, b or nothing) → x·W + b
+inline void affine(Call& call) {
+  View x = call.matrix(0), W = call.matrix(1, x.columns);
+  const float* bias = call.size(2) ? call.values(2, W.columns) : nullptr;
+  multiply(x, W, call.output({x.rows, W.columns}), W.columns, bias);
+}
+
+inline void sumRows(View x, float* total) {
+  inBlocks(x.columns, 128, [&](long from, long to) {
+    std::fill(total + from, total + to, 0.f);
+    for (long i = 0; i < x.rows; i++) {
+#pragma omp simd
+      for (long j = from; j < to; j++) total[j] += x.data[i * x.rowStep + j];
+    }
+  });
+}
+
+// (dy, x, W) → dx, dW, db
+inline void affineGradient(Call& call) {
+  View dy = call.matrix(0), x = call.matrix(1, dy.rows), W = call.matrix(2, x.columns, dy.columns);
+  multiply(dy, W.transposed(), call.output(call.shape(1)), x.columns);
+  multiply(x.transposed(), dy, call.output(call.shape(2)), W.columns);
+  sumRows(dy, call.output({W.columns}));
+}
+
+// (a, b) → f(a, b), for equal shapes
+template <float (*f)(float, float)>
+void elementwise(Call& call) {
+  long size = call.size(0);
+  const float *a = call.values(0, size), *b = call.values(1, size);
+  float* result = call.output(call.shape(0));
+  inBlocks(size, 32768, [&](long from, long to) {
+#pragma omp simd
+    for (long i = from; i < to; i++) result[i] = f(a[i], b[i]);
+  });
+}
+inline float plus(float a, float b) { return a + b; }
+inline float times(float a, float b) { return a * b; }
+inline float wherePositive(float a, float b) { return b <= 0.f ? 0.f : a; }
+
+// (x, index) → the rows of x at index
+inline void gather(Call& call) {
+  View x = call.matrix(0);
+  long count = call.size(1), width = x.columns;
+  const int* index = call.indices(1, count, x.rows);
+  float* result = call.output({count, width});
+  inBlocks(count, rowsPerTask(width), [&](long from, long to) {
+    for (long i = from; i < to; i++) std::copy_n(x.data + index[i] * width, width, result + i * width);
+  });
+}
+
+// (dy, index, rows) → dx
+inline void gatherGradient(Call& call) {
+  View dy = call.matrix(0);
+  long rows = *call.values<int>(2, 1), width = dy.columns;
+  const int* index = call.indices(1, dy.rows, rows);
+  float* dx = call.output({rows, width});
+  // Each task owns some rows of dx, and adds to them in the order of the index.
+  inBlocks(rows, std::max(rowsPerTask(width), rows / pool.size + 1), [&](long from, long to) {
+    std::fill(dx + from * width, dx + to * width, 0.f);
+    for (long i = 0; i < dy.rows; i++) {
+      if (index[i] < from || index[i] >= to) continue;
+#pragma omp simd
+      for (long j = 0; j < width; j++) dx[index[i] * width + j] += dy.data[i * width + j];
+    }
+  });
+}
+
+// (x, gain, bias, ε) → y
+inline void layerNorm(Call& call) {
+  View x = call.matrix(0);
+  long n = x.columns;
+  const float *gain = call.values(1, n), *bias = call.values(2, n), epsilon = *call.values(3, 1);
+  float* result = call.output(call.shape(0));
+  inBlocks(x.rows, rowsPerTask(n), [&](long from, long to) {
+    for (long i = from; i < to; i++) {
+      float *y = result + i * n, inverse = centre(x.data + i * n, y, n, epsilon);
+#pragma omp simd
+      for (long j = 0; j < n; j++) y[j] = y[j] * inverse * gain[j] + bias[j];
+    }
+  });
+}
+
+// (dy, x, gain, ε) → dx, dGain, dBias
+inline void layerNormGradient(Call& call) {
+  View dy = call.matrix(0), x = call.matrix(1, dy.rows, dy.columns);
+  long n = x.columns, block = rowsPerTask(n), blocks = (x.rows + block - 1) / block;
+  const float *gain = call.values(2, n), epsilon = *call.values(3, 1);
+  float* result = call.output(call.shape(0));
+  Buffer partial(blocks * 2 * n);
+  inBlocks(x.rows, block, [&](long from, long to) {
+    float *dGain = partial + from / block * 2 * n, *dBias = dGain + n;
+    std::fill_n(dGain, 2 * n, 0.f);
+    Buffer buffer(n);
+    float* normal = buffer;
+    for (long i = from; i < to; i++) {
+      const float* d = dy.data + i * n;
+      float *dx = result + i * n, inverse = centre(x.data + i * n, normal, n, epsilon);
+#pragma omp simd
+      for (long j = 0; j < n; j++) {
+        normal[j] *= inverse, dx[j] = d[j] * gain[j];
+        dGain[j] += d[j] * normal[j], dBias[j] += d[j];
+      }
+      float mean = sum(dx, n) / n, along = dot(dx, normal, n) / n;
+#pragma omp simd
+      for (long j = 0; j < n; j++) dx[j] = (dx[j] - mean - normal[j] * along) * inverse;
+    }
+  });
+  sumRows({partial, blocks, n, 2 * n}, call.output({n}));
+  sumRows({partial + n, blocks, n, 2 * n}, call.output({n}));
+}
+
+// (shape, two seeds, rate) → 0 with probability rate, else 1 / (1 − rate)
+inline void dropoutMask(Call& call) {
+  const int* sizes = call.indices(0, call.size(0), INT32_MAX);
+  const uint32_t* seed = call.values<uint32_t>(1, 2);
+  float rate = *call.values(2, 1), kept = 1 / (1 - rate);
+  long size = 1;
+  for (long d = 0; d < call.size(0); d++) size *= sizes[d];
+  float* mask = call.output({sizes, sizes + call.size(0)});
+  int32_t threshold = rate * (1 << 24);
+  inBlocks(size, 32768, [&](long from, long to) {
+#pragma omp simd
+    for (long i = from; i < to; i++) {
+      // A hash of the element's number, so that no state passes between threads.
+      uint32_t h = (uint32_t(i) + seed[0]) * 0x9e3779b1u;
+      h = (h ^ (h >> 16) ^ seed[1]) * 0x85ebca6bu;
+      h = (h ^ (h >> 13)) * 0xc2b2ae35u;
+      mask[i] = int32_t((h ^ (h >> 16)) >> 8) < threshold ? 0.f : kept;
+    }
+  });
+}

@@ -1,0 +1,78 @@
+// The processor's widest vectors, and the few functions of a row that the kernels share.
+#pragma once
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#if defined(__AVX512F__)
+constexpr int LANES = 16, REGISTERS = 32;
+#elif defined(__AVX__)
+constexpr int LANES = 8, REGISTERS = 16;
+#elif defined(__aarch64__)
+constexpr int LANES = 4, REGISTERS = 32;
+#else
+constexpr int LANES = 4, REGISTERS = 16;
+#endif
+
+typedef float Vector __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+
+// Uninitialised working memory, aligned to cache lines.
+class Buffer {
+ public:
+  explicit Buffer(long size) : memory(new float[size + 16]) {}
+  operator float*() const { return (float*)(((uintptr_t)memory.get() + 63) & ~uintptr_t(63)); }
+
+ private:
+  std::unique_ptr<float[]> memory;
+};
+
+// eˣ to about one part in 10⁷, written so that loops over it vectorise. NaN stays NaN.
+inline float exponential(float x) {
+  x = x < -87.f ? -87.f : x > 88.f ? 88.f : x;
+  // Adding 1.5 × 2²³ rounds to an integer, which lands in the low bits.
+  float shifted = x * 1.44269504f + 12582912.f, n = shifted - 12582912.f;
+  float r = x - n * 0.693359375f + n * 2.12194440e-4f;  // x − n ln 2, with ln 2 in two parts
+  float series = 1.f / 720 + r * (1.f / 5040);
+  series = 1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * series));
+  series = 1.f + r * (1.f + r * (0.5f + r * series));
+  uint32_t bits;
+  std::memcpy(&bits, &shifted, 4);
+  bits = (bits + 127) << 23;
+  float power;
+  std::memcpy(&power, &bits, 4);
+  return series * power;
+}
+
+inline float logistic(float x) { return 1.f / (1.f + exponential(-x)); }
+inline float hyperbolic(float x) { return 2.f * logistic(2.f * x) - 1.f; }
+inline float rectified(float x) { return x < 0.f ? 0.f : x; }
+
+inline float dot(const float* a, const float* b, long n) {
+  float total = 0;
+#pragma omp simd reduction(+ : total)
+  for (long i = 0; i < n; i++) total += a[i] * b[i];
+  return total;
+}
+
+inline float sum(const float* a, long n) {
+  float total = 0;
+#pragma omp simd reduction(+ : total)
+  for (long i = 0; i < n; i++) total += a[i];
+  return total;
+}
+
+inline float largest(const float* a, long n) {
+  float best = -INFINITY;
+#pragma omp simd reduction(max : best)
+  for (long i = 0; i < n; i++) best = a[i] > best ? a[i] : best;
+  return best;
+}
+
+// Writes x − mean(x), and returns 1 / √(variance + ε).
+inline float centre(const float* x, float* centred, long n, float epsilon) {
+  float mean = sum(x, n) / n;
+#pragma omp simd
+  for (long i = 0; i < n; i++) centred[i] = x[i] - mean;
+  return 1.f / std::sqrt(dot(centred, centred, n) / n + epsilon);
+}

@@ -1,0 +1,35 @@
+/** Compiles the fused CPU kernels of `lib/engine/kernels` for this processor, once. */
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { notify } from "../support/errors.ts";
+import { sha256 } from "../support/files.ts";
+import { packagePath } from "../support/paths.ts";
+import { runProgram } from "../support/process.ts";
+import { buildOnce, compilerCall, type Environment } from "./environment.ts";
+
+const FLAGS = [
+  ...["-O3", "-fopenmp-simd", "-ffp-contract=fast", "-fno-math-errno", "-fno-trapping-math"],
+  ...(Deno.build.arch === "x86_64" ? ["-march=native", "-mprefer-vector-width=512"] : []),
+  "-pthread",
+];
+
+/** Machines that share a cache, such as a cluster's nodes, may differ in their instructions. */
+function processor(): string {
+  if (Deno.build.os !== "linux") return cpus()[0].model;
+  return /^(flags|Features).*/m.exec(Deno.readTextFileSync("/proc/cpuinfo"))?.[0] ?? "";
+}
+
+/** The path of the compiled plugin. */
+export async function ensureKernels({ prefix }: Environment): Promise<string> {
+  const sources = packagePath("lib", "engine", "kernels");
+  const texts = [...Deno.readDirSync(sources)].map(({ name }) => name).sort()
+    .map((name) => Deno.readTextFileSync(join(sources, name)));
+  const key = sha256([...texts, ...FLAGS, processor()].join()).slice(0, 12);
+  const folder = await buildOnce(join(prefix, "kernels", key), async (folder) => {
+    notify("Compiling the CPU kernels");
+    await Deno.mkdir(folder);
+    const args = [...FLAGS, join(sources, "plugin.cc"), "-o", join(folder, "plugin.so")];
+    await runProgram("Compiling the kernels", ...compilerCall(prefix, args));
+  });
+  return join(folder, "plugin.so");
+}
