@@ -1,6 +1,6 @@
-import { valueAndGradients } from "./gradient.ts";
+import { sumOf, valueAndGradients } from "./gradient.ts";
 import { constant, type Parameter, Parameters } from "./parameters.ts";
-import { op, ops, scalar } from "./raw.ts";
+import { ops, scalar } from "./raw.ts";
 import { tf } from "./tf.ts";
 
 export interface AdamSettings {
@@ -38,8 +38,7 @@ export class Adam {
       this.#slots.forEach((slot, i) => {
         const gradient = gradients[i], before = slot.gradient;
         if (!gradient) return;
-        // Two parameters can be handed the same tensor, so each keeps a reference of its own.
-        slot.gradient = tf.keep(before ? op("AddV2", [before, gradient]) : tf.clone(gradient));
+        slot.gradient = tf.keep(before ? sumOf(before, gradient) : gradient);
         before?.dispose();
       });
       return value;

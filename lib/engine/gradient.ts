@@ -1,4 +1,6 @@
 /** Joins hand-written gradients to the tape of TensorFlow.js, so they mix with any `tf.*` op. */
+import { fused } from "./fused.ts";
+import { op } from "./raw.ts";
 import { tf } from "./tf.ts";
 
 type Tensor = tf.Tensor;
@@ -16,8 +18,7 @@ export function differentiable(inputs: Tensor[], forward: () => Differentiated):
   return tf.customGrad((...args) => {
     const { value, saved, backward } = forward();
     (args.at(-1) as tf.GradSaveFunc)(saved);
-    // The tape would hold the backward pass's temporaries until its very end.
-    return { value, gradFunc: (dy, saved) => tf.tidy(() => backward(dy, saved)) };
+    return { value, gradFunc: backward };
   })(...inputs);
 }
 
@@ -34,21 +35,68 @@ export function withoutGradient<T>(work: () => T): T {
   }
 }
 
-/** A loss and its gradient for each input: undefined where the loss does not depend on it. */
+type TapeNode = ReturnType<typeof tf.engine>["state"]["activeTape"][number];
+
+/**
+ * Walks the tape backwards. TensorFlow.js's own walk keeps every saved tensor and every gradient to
+ * the end; freeing each after its last use halves a step's memory, and keeps the caches warm.
+ */
+function backpropagate(tape: TapeNode[], inputs: Tensor[], loss: Tensor): Map<number, Tensor> {
+  const dependent = new Set(inputs.map(({ id }) => id));
+  const wanted = tape.map((node) => {
+    const names = Object.keys(node.inputs).filter((name) => dependent.has(node.inputs[name]?.id));
+    if (names.length > 0) for (const { id } of node.outputs) dependent.add(id);
+    return names;
+  });
+  const gradients = new Map<number, Tensor>([[loss.id, tf.onesLike(loss)]]);
+  for (let node; (node = tape.at(-1)); tape.pop()) {
+    const { inputs, outputs, gradient, kernelName, saved } = node, names = wanted[tape.length - 1];
+    const dys = outputs.map(({ id }) => gradients.get(id)!);
+    if (names.length > 0 && dys.some(Boolean)) {
+      if (!gradient) throw new Error(`TensorFlow.js has no gradient for ${kernelName}`);
+      tf.tidy(() => {
+        const dxs = gradient([...dys]), results: Tensor[] = [];
+        for (const name of names) {
+          const { id } = inputs[name], before = gradients.get(id);
+          let dx = dxs[name]();
+          if (before) dx = sumOf(before, dx);
+          // Each entry is freed on its own, so none may be the same tensor as another.
+          else if (dys.includes(dx) || results.includes(dx)) dx = tf.clone(dx);
+          before?.dispose();
+          gradients.set(id, dx);
+          results.push(dx);
+        }
+        return results;
+      });
+    }
+    tf.dispose([dys, saved]);
+  }
+  return gradients;
+}
+
+/** a + b for equal shapes, off the tape. */
+export function sumOf(a: Tensor, b: Tensor): Tensor {
+  return op(fused ? "ParselabAdd" : "AddV2", [a, b]);
+}
+
+/**
+ * A loss and its gradient for each input: undefined where the loss does not depend on it. Call it
+ * inside `tf.tidy`, which frees the gradients.
+ */
 export function valueAndGradients(
   loss: () => Tensor,
   inputs: Tensor[],
 ): { value: number; gradients: (Tensor | undefined)[] } {
-  const engine = tf.engine();
+  const { state } = tf.engine(), tape: TapeNode[] = state.activeTape = [];
   try {
-    const { value, grads } = engine.gradients(loss, inputs, undefined, true);
-    const number = value.dataSync()[0];
-    value.dispose();
-    return { value: number, gradients: grads };
-  } catch (error) {
-    // After a throw the tape keeps its saved tensors, and a notebook's kernel lives on.
-    for (const node of engine.state.activeTape ?? []) tf.dispose(node.saved);
-    engine.state.activeTape = [];
-    throw error;
+    state.gradientDepth = 1;
+    const value = tf.tidy(loss);
+    state.gradientDepth = 0;
+    const gradients = backpropagate(tape, inputs, value);
+    return { value: value.dataSync()[0], gradients: inputs.map(({ id }) => gradients.get(id)) };
+  } finally {
+    // After a throw the tape still holds tensors, and a notebook's kernel lives on.
+    state.gradientDepth = 0;
+    for (const node of tape.splice(0)) tf.dispose(node.saved);
   }
 }

@@ -1,7 +1,7 @@
 /** Differentiable ops over matrices, each as a fused kernel and from TensorFlow's stock ops. */
 import type { Random } from "../support/random.ts";
 import { fused } from "./fused.ts";
-import { differentiable } from "./gradient.ts";
+import { differentiable, sumOf } from "./gradient.ts";
 import { attr, AXIS, FLOAT, indices, INT32, integer, NOTHING, op, ops, scalar } from "./raw.ts";
 import { tf } from "./tf.ts";
 
@@ -30,9 +30,9 @@ export function affine(x: Tensor, W: Tensor, b?: Tensor): Tensor {
 /** a + b, for equal shapes. */
 export function add(a: Tensor, b: Tensor): Tensor {
   return differentiable([a, b], () => ({
-    value: op(fused ? "ParselabAdd" : "AddV2", [a, b]),
+    value: sumOf(a, b),
     saved: [],
-    backward: (dy) => [tf.clone(dy), tf.clone(dy)],
+    backward: (dy) => [dy, dy],
   }));
 }
 

@@ -123,14 +123,17 @@ inline void dropoutMask(Call& call) {
   for (long d = 0; d < call.size(0); d++) size *= sizes[d];
   float* mask = call.output({sizes, sizes + call.size(0)});
   int32_t threshold = rate * (1 << 24);
-  inBlocks(size, 32768, [&](long from, long to) {
+  inBlocks(size, 32768, [=](long from, long to) {
+    uint32_t first = from + seed[0], key = seed[1];
+    float *out = mask + from, value = kept;
+    int limit = threshold, count = to - from;
 #pragma omp simd
-    for (long i = from; i < to; i++) {
+    for (int i = 0; i < count; i++) {
       // A hash of the element's number, so that no state passes between threads.
-      uint32_t h = (uint32_t(i) + seed[0]) * 0x9e3779b1u;
-      h = (h ^ (h >> 16) ^ seed[1]) * 0x85ebca6bu;
+      uint32_t h = (first + i) * 0x9e3779b1u;
+      h = (h ^ (h >> 16) ^ key) * 0x85ebca6bu;
       h = (h ^ (h >> 13)) * 0xc2b2ae35u;
-      mask[i] = int32_t((h ^ (h >> 16)) >> 8) < threshold ? 0.f : kept;
+      out[i] = int((h ^ (h >> 16)) >> 8) < limit ? 0.f : value;
     }
   });
 }
