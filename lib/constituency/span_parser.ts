@@ -69,7 +69,12 @@ export class SpanParser implements Model<Phrase, SpanScores> {
       ? (x) => x
       : linear(parameters.scope("projection"), words.width, width / 2, { bias: false });
     this.#encode = factoredEncoder(parameters.scope("encoder"), settings.encoder);
-    this.classifier = new SpanClassifier(parameters.scope("spans"), width, labelHidden, chains.length);
+    this.classifier = new SpanClassifier(
+      parameters.scope("spans"),
+      width,
+      labelHidden,
+      chains.length,
+    );
     this.#tagHead = [
       linear(parameters.scope("tags.hidden"), width, labelHidden),
       normalisation(parameters.scope("tags.norm"), labelHidden),
@@ -83,7 +88,10 @@ export class SpanParser implements Model<Phrase, SpanScores> {
   score(sentences: readonly Sentence[], noise?: Random): SpanScores {
     const layout = layoutOf(sentences);
     const y = this.#encode(this.#project(this.words.embed(sentences, noise)), layout, noise);
-    const tags = this.#tagHead.reduce((x, layer) => layer(x), gather(y, indices(layout.innerRows())));
+    const tags = this.#tagHead.reduce(
+      (x, layer) => layer(x),
+      gather(y, indices(layout.innerRows())),
+    );
     return { sentences, layout, fenceposts: this.classifier.fenceposts(y), tags };
   }
 
@@ -94,7 +102,10 @@ export class SpanParser implements Model<Phrase, SpanScores> {
       this.#offerEmpty(chart, n, () => 0);
       const spans = bestTree(chart, n).spans
         .map((span) => ({ ...span, chain: this.inventory.chains[span.label] }));
-      return expand(spans, words.map((word, i) => ({ tag: this.inventory.tags[tagIds[s][i]], word })));
+      return expand(
+        spans,
+        words.map((word, i) => ({ tag: this.inventory.tags[tagIds[s][i]], word })),
+      );
     });
   }
 
@@ -184,7 +195,11 @@ function bestTree(
 ): { spans: LabelledSpan[]; cells: number[]; score: number } {
   const { spans, score } = cky(chart.scores, n);
   const cells = spans.map(({ start, end }) => spanIndex(n, start, end));
-  const labelled = spans.map(({ start, end }, k) => ({ start, end, label: chart.labels[cells[k]] }));
+  const labelled = spans.map(({ start, end }, k) => ({
+    start,
+    end,
+    label: chart.labels[cells[k]],
+  }));
   return { spans: labelled.filter(({ label }) => label !== EMPTY), cells, score };
 }
 

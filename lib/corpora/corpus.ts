@@ -33,7 +33,10 @@ interface Notation<T> {
 const NOTATIONS: { [T in Task]: Notation<TreeOf[T]> } = {
   constituency: {
     read: (lines, path, catalogued) =>
-      prepareAll(parseItems(lines, bracketFormat, path), catalogued ? undefined : reportEmpty(path)),
+      prepareAll(
+        parseItems(lines, bracketFormat, path),
+        catalogued ? undefined : reportEmpty(path),
+      ),
     words: wordsOf,
   },
   dependency: {
@@ -92,7 +95,9 @@ async function readOwn<T>(
   }
   const shared = corpus.train.length - withoutOverlap(corpus, notation).length;
   if (shared > 0) {
-    notify(`Warning: ${shared} training sentence(s) are also in dev or test, which inflates scores.`);
+    notify(
+      `Warning: ${shared} training sentence(s) are also in dev or test, which inflates scores.`,
+    );
   }
   return corpus;
 }

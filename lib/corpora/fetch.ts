@@ -28,7 +28,9 @@ async function downloadFiles(entry: CorpusEntry, folder: string): Promise<void> 
   try {
     for (const [i, path] of paths.entries()) {
       await download(fileUrl(entry, path), join(folder, path), (bytes) => {
-        status.show(`${entry.id}: file ${i + 1} of ${paths.length}, ${(bytes / 1e6).toFixed(1)} MB`);
+        status.show(
+          `${entry.id}: file ${i + 1} of ${paths.length}, ${(bytes / 1e6).toFixed(1)} MB`,
+        );
       });
     }
   } catch (error) {

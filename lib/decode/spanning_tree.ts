@@ -27,7 +27,8 @@ function wordNodes(scores: ArrayLike<number>, n: number): Node[] {
     for (let h = 0; h <= n; h++) {
       const score = scores[d * (n + 1) + h];
       // A forbidden arc stays finite, so that it can be subtracted. A second root is still worse.
-      node.scores[h] = (Number.isFinite(score) ? score : -rootCost) - (h === 0 ? 2 * n * rootCost : 0);
+      node.scores[h] = (Number.isFinite(score) ? score : -rootCost) -
+        (h === 0 ? 2 * n * rootCost : 0);
     }
   });
   return nodes;

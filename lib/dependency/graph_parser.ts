@@ -106,14 +106,20 @@ export class GraphParser implements Model<Arc[], GraphScores> {
 
   /** Label scores play no part in choosing the tree. */
   decode(scores: GraphScores): Arc[][] {
-    const { layout } = scores, decoder = DECODERS[this.settings.decoder], width = this.#names.length;
+    const { layout } = scores,
+      decoder = DECODERS[this.settings.decoder],
+      width = this.#names.length;
     const heads = arcMatrices(scores).map((arcs, s) => decoder(arcs, layout.lengths[s] - 2));
-    const labels = pairScores(scores.labels, rowsOf(heads, layout), layout.innerRows()).dataSync<"float32">();
-    return layout.splitInner(heads.flat().map((head, i) => {
-      const allowed = this.#allowed[head === 0 ? "root" : "inner"];
-      const best = argMax(labels.subarray(i * width, (i + 1) * width), (l) => allowed[l]);
-      return { head, label: this.#names[best] };
-    }));
+    const labels = pairScores(scores.labels, rowsOf(heads, layout), layout.innerRows()).dataSync<
+      "float32"
+    >();
+    return layout.splitInner(
+      heads.flat().map((head, i) => {
+        const allowed = this.#allowed[head === 0 ? "root" : "inner"];
+        const best = argMax(labels.subarray(i * width, (i + 1) * width), (l) => allowed[l]);
+        return { head, label: this.#names[best] };
+      }),
+    );
   }
 
   /** The max-margin loss of Kiperwasser & Goldberg 2016: arcs plus labels. */
@@ -133,17 +139,25 @@ export class GraphParser implements Model<Arc[], GraphScores> {
       gold[s].forEach((head, d) => arcs[d * (n + 1) + head] -= 1);
       return DECODERS[this.settings.decoder](arcs, n);
     });
-    const [ours, theirs, words] = [rowsOf(gold, layout), rowsOf(rivals, layout), layout.innerRows()];
+    const [ours, theirs, words] = [
+      rowsOf(gold, layout),
+      rowsOf(rivals, layout),
+      layout.innerRows(),
+    ];
     const wrong = (rows: number[]): number[] => rows.filter((_, i) => ours[i] !== theirs[i]);
     const dependents = wrong(words), errors = dependents.length;
     if (errors === 0) return tf.scalar(0);
-    const arcs = pairScores(scores.arcs, [...wrong(theirs), ...wrong(ours)], [...dependents, ...dependents]);
+    const arcs = pairScores(scores.arcs, [...wrong(theirs), ...wrong(ours)], [
+      ...dependents,
+      ...dependents,
+    ]);
     return weightedSum(arcs, new Float32Array(2 * errors).fill(1).fill(-1, errors), errors);
   }
 
   /** Σ over gold arcs of max(0, 1 + s(best wrong label) − s(gold label)). */
   #labelLoss({ layout, labels }: GraphScores, heads: number[][], gold: number[]): tf.Tensor {
-    const scores = pairScores(labels, rowsOf(heads, layout), layout.innerRows()), width = this.#names.length;
+    const scores = pairScores(labels, rowsOf(heads, layout), layout.innerRows()),
+      width = this.#names.length;
     const values = scores.dataSync<"float32">(), weights = new Float32Array(values.length);
     let violations = 0;
     gold.forEach((label, i) => {

@@ -9,7 +9,11 @@ import { distinct, numbering } from "../support/vocabulary.ts";
 import type { Architecture, Model } from "../train/model.ts";
 import { layoutOf } from "../words/representation.ts";
 
-export const TaggerSettings = z.strictObject({ hidden: count, layers: count, dropout: dropoutRate });
+export const TaggerSettings = z.strictObject({
+  hidden: count,
+  layers: count,
+  dropout: dropoutRate,
+});
 
 interface TagScores {
   readonly layout: Layout;

@@ -21,11 +21,13 @@ if (!Number.isInteger(threads) || threads < 1 || threads > 256) {
 export let fused: boolean = wantsFusedKernels;
 
 // Exported so that the library is never collected, and so never unloaded.
-export const plugin: Deno.DynamicLibrary<{ parselab_register: { parameters: ["i32"]; result: "void" } }> | undefined = fused
-  ? Deno.dlopen(await ensureKernels(environment), {
-    parselab_register: { parameters: ["i32"], result: "void" },
-  })
-  : undefined;
+export const plugin:
+  | Deno.DynamicLibrary<{ parselab_register: { parameters: ["i32"]; result: "void" } }>
+  | undefined = fused
+    ? Deno.dlopen(await ensureKernels(environment), {
+      parselab_register: { parameters: ["i32"], result: "void" },
+    })
+    : undefined;
 plugin?.symbols.parselab_register(threads);
 
 /** Runs `work` on stock ops alone, as a GPU would. */

@@ -45,7 +45,7 @@ function backpropagate(tape: TapeNode[], inputs: Tensor[], loss: Tensor): Map<nu
   const dependent = new Set(inputs.map(({ id }) => id));
   const wanted = tape.map((node) => {
     const names = Object.keys(node.inputs).filter((name) => dependent.has(node.inputs[name]?.id));
-    if (names.length > 0) for (const { id } of node.outputs) dependent.add(id);
+    if (names.length > 0) { for (const { id } of node.outputs) dependent.add(id); }
     return names;
   });
   const gradients = new Map<number, Tensor>([[loss.id, tf.onesLike(loss)]]);

@@ -34,7 +34,9 @@ export function biLstmLayer(
     const given = affine(x, W, b), training = tf.engine().isTapeOn(), height = x.shape[0];
     return differentiable([U, given], () => {
       const sizes = indices(lengths), rows = indices(source), inputs = [sizes, U, given, rows];
-      const states = training ? ops("ParselabBiLstmTraining", inputs, 3) : [op("ParselabBiLstm", inputs)];
+      const states = training
+        ? ops("ParselabBiLstmTraining", inputs, 3)
+        : [op("ParselabBiLstm", inputs)];
       return {
         value: states[0],
         saved: [rows, sizes, U, ...states],
@@ -61,7 +63,8 @@ function padded(
   const groups = [...Map.groupBy(range(lengths.length), (s) => Math.clz32(lengths[s])).values()];
   const [inputs, recurrent, biases] = [tf.split(W, 2, 1), tf.split(U, 2), tf.split(b, 2)];
   const halves = [0, 1].map((direction) => {
-    const weights = tf.concat([inputs[direction], recurrent[direction]]), back = new Int32Array(rows);
+    const weights = tf.concat([inputs[direction], recurrent[direction]]),
+      back = new Int32Array(rows);
     let offset = 0;
     const states = groups.map((members) => {
       const steps = members.reduce((most, s) => Math.max(most, lengths[s]), 0);

@@ -80,7 +80,8 @@ export const LAYER_NORM_EPSILON = 1e-5;
 export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
   if (!fused) {
     return tf.tidy(() => {
-      const centred = tf.sub(x, tf.mean(x, 1, true)), variance = tf.mean(tf.square(centred), 1, true);
+      const centred = tf.sub(x, tf.mean(x, 1, true)),
+        variance = tf.mean(tf.square(centred), 1, true);
       const normal = tf.mul(centred, tf.rsqrt(tf.add(variance, LAYER_NORM_EPSILON)));
       return tf.add(tf.mul(normal, gain), bias);
     });
@@ -98,7 +99,11 @@ export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
 /** Summed cross-entropy of logits: [rows, classes] against one class a row. */
 export function crossEntropy(logits: Tensor, classes: ArrayLike<number>): Tensor {
   return differentiable([logits], () => {
-    const [losses, slope] = ops("SparseSoftmaxCrossEntropyWithLogits", [logits, indices(classes)], 2);
+    const [losses, slope] = ops(
+      "SparseSoftmaxCrossEntropyWithLogits",
+      [logits, indices(classes)],
+      2,
+    );
     return {
       value: op("Sum", [losses, AXIS[0]]),
       saved: [slope],
@@ -125,7 +130,10 @@ export function dropoutMask(shape: number[], rate: number, noise: Random): Tenso
     const inputs = [indices(shape), indices([noise.int32(), noise.int32()])];
     if (fused) return op("ParselabDropoutMask", [...inputs, scalar(rate)]);
     const uniform = op("StatelessRandomUniform", inputs, attr.type("dtype", FLOAT));
-    return op("Mul", [op("Floor", [op("AddV2", [uniform, scalar(1 - rate)])]), scalar(1 / (1 - rate))]);
+    return op("Mul", [
+      op("Floor", [op("AddV2", [uniform, scalar(1 - rate)])]),
+      scalar(1 / (1 - rate)),
+    ]);
   });
 }
 

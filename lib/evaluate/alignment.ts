@@ -33,7 +33,9 @@ export function requireAligned(
         words[i]?.[at] === undefined ? "nothing" : quote(words[i][at])
       }`
     );
-    faults.push(`sentence ${i + 1} is the first that differs: at word ${at + 1}, ${shown.join(" and ")}`);
+    faults.push(
+      `sentence ${i + 1} is the first that differs: at word ${at + 1}, ${shown.join(" and ")}`,
+    );
     break;
   }
   if (faults.length > 0) throw new ParselabError(faults.join("; "));

@@ -25,7 +25,10 @@ function punctuationRule(
   if (rule === "keep") return ["punctuation counted", () => false];
   if (rule === "form") return ["punctuation skipped by form", (w) => /^\p{P}+$/u.test(w.form)];
   const byTag: ReturnType<typeof punctuationRule>[] = [
-    ["punctuation skipped by Penn tag", (w) => [w.xpos, w.upos].some((t) => PENN_PUNCTUATION.has(t))],
+    [
+      "punctuation skipped by Penn tag",
+      (w) => [w.xpos, w.upos].some((t) => PENN_PUNCTUATION.has(t)),
+    ],
     ["punctuation skipped by the tag PUNCT", (w) => w.upos === "PUNCT"],
   ];
   return byTag.find(([, skips]) => gold.some((tree) => tree.words.some(skips))) ??

@@ -125,13 +125,18 @@ export function scoreAsEvalb(
       restoreQuotes(sides, rules);
       [ours, theirs] = sides.map(keptLeaves);
     }
-    if (ours.length !== theirs.length) return dropped(rules.scorer === "spmrl" ? "voided" : "error");
+    if (ours.length !== theirs.length) {
+      return dropped(rules.scorer === "spmrl" ? "voided" : "error");
+    }
     if (ours.some(({ word }, k) => !equal(word, theirs[k].word, rules.equalWords))) {
       return dropped("error");
     }
     return { ...compareSides(sides[0], sides[1], rules), length, status: "scored" };
   });
-  return evaluation(sentences, `${rules.name}, as ${rules.scorer === "spmrl" ? "the SPMRL scorer" : "EVALB"}`);
+  return evaluation(
+    sentences,
+    `${rules.name}, as ${rules.scorer === "spmrl" ? "the SPMRL scorer" : "EVALB"}`,
+  );
 }
 
 /** The figures of EVALB's summary. `dropped` counts the sentences that left the bracket totals. */
@@ -152,7 +157,9 @@ export function summarise(sentences: readonly SentenceScore[]): Record<string, n
     matched: total("matched"),
     gold: total("gold"),
     predicted: total("predicted"),
-    completeMatch: share((s) => s.status !== "failed" && s.matched === Math.max(s.gold, s.predicted)),
+    completeMatch: share((s) =>
+      s.status !== "failed" && s.matched === Math.max(s.gold, s.predicted)
+    ),
     averageCrossing: total("crossing") / (valid.length || 1),
     noCrossing: share((s) => s.crossing === 0),
     twoOrLessCrossing: share((s) => s.crossing <= 2),

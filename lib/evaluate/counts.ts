@@ -35,6 +35,9 @@ export function scoresOf<M extends Metric>(counts: Counts, ...metrics: M[]): Rec
   return Object.fromEntries(metrics.map((m) => [m, METRICS[m](all)])) as Record<M, number>;
 }
 
-export function columns<K extends string>(rows: readonly Record<K, number>[], ...keys: K[]): Counts {
+export function columns<K extends string>(
+  rows: readonly Record<K, number>[],
+  ...keys: K[]
+): Counts {
   return Object.fromEntries(keys.map((key) => [key, rows.map((row) => row[key])]));
 }

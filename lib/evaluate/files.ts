@@ -31,7 +31,11 @@ function originsOf(files: TextFile[], items: { line: number }[][]): Origins {
  * The predicted sentences as EVALB sees them, one for each of the gold file's lines: a blank line
  * is a failed parse, and trees that share a line are one sentence. Undefined for other layouts.
  */
-function byLine(gold: LocatedTree[], predicted: LocatedTree[], lines: number): LocatedTree[] | undefined {
+function byLine(
+  gold: LocatedTree[],
+  predicted: LocatedTree[],
+  lines: number,
+): LocatedTree[] | undefined {
   const onLine = Map.groupBy(predicted, ({ line }) => line);
   const lineByLine = gold.every(({ line, lastLine }) => line === lastLine && line <= lines) &&
     new Set(gold.map(({ line }) => line)).size === gold.length &&

@@ -5,7 +5,7 @@ import { device } from "../engine/tf.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import { holdsModel, type StoredNetwork, writeModel } from "../models/folder.ts";
 import { notify } from "../support/errors.ts";
-import { exists, withLock, writeAtomically } from "../support/files.ts";
+import { exists, remove, withLock, writeAtomically } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";
 import { count, readVersioned, z } from "../support/schema.ts";
 import { timeStep } from "../train/loop.ts";
@@ -33,7 +33,8 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
   notify(`Run ${hash}: training a ${spec.task} parser on the ${device === "cpu" ? "CPU" : "GPU"}.`);
   const job = await prepareJob(run, watch), training = await newTraining(run, job);
   using network = training.network;
-  const score = (split: Split): Evaluation => job.score(split, network.predict(job.examples[split]));
+  const score = (split: Split): Evaluation =>
+    job.score(split, network.predict(job.examples[split]));
   const { stored, position } = await trainStage(training, {
     ...watch,
     ...{ stage: "parser", metric: job.metric.toUpperCase(), folder, precision: spec.precision },
@@ -43,7 +44,11 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     parser: { ...stored, description: { ...stored.description, words: portable.words } },
     ...(job.tagging && { tagger: job.tagging.network }),
   };
-  await writeModel(folder, { task: spec.task, training: provenance(run), networks }, spec.precision);
+  await writeModel(
+    folder,
+    { task: spec.task, training: provenance(run), networks },
+    spec.precision,
+  );
   await writeRecord(join(folder, "record.json"), {
     ...{ format: RECORD_FORMAT, hash, spec: portable, data, commit },
     date: new Date().toISOString(),
@@ -61,8 +66,13 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
 }
 
 /** Whether this cache holds the run's weights and record. */
-export function isTrained({ hash }: Run): boolean {
+function isTrained({ hash }: Run): boolean {
   return holdsModel(cachePath("runs", hash)) && exists(cachePath("runs", hash, "record.json"));
+}
+
+/** Makes this cache count the run as unfinished. Its weights stay until new ones replace them. */
+export function forget({ hash }: Run): Promise<void> {
+  return remove(cachePath("runs", hash, "record.json"));
 }
 
 /** Trains a run, or goes on with it; one that this cache has finished is not repeated. */

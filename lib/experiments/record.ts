@@ -78,7 +78,12 @@ export async function writeRecord(path: string, record: RunRecord): Promise<void
 
 export function hardware(device: string): RunRecord["hardware"] {
   const processor = cpus()[0]?.model ?? Deno.build.arch;
-  return { device, processor, cores: availableParallelism(), memoryGB: Math.round(totalmem() / 2 ** 30) };
+  return {
+    device,
+    processor,
+    cores: availableParallelism(),
+    memoryGB: Math.round(totalmem() / 2 ** 30),
+  };
 }
 
 export function isCheckout(): boolean {
@@ -89,7 +94,9 @@ export function currentCommit(): string | null {
   const program = isCheckout() && findProgram("git");
   if (!program) return null;
   const git = (...args: string[]): string =>
-    new TextDecoder().decode(new Deno.Command(program, { args, cwd: packagePath() }).outputSync().stdout).trim();
+    new TextDecoder().decode(
+      new Deno.Command(program, { args, cwd: packagePath() }).outputSync().stdout,
+    ).trim();
   const commit = git("rev-parse", "--verify", "--quiet", "HEAD");
   return commit ? commit + (git("status", "--porcelain", "lib") ? "+" : "") : null;
 }

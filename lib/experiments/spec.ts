@@ -48,17 +48,21 @@ const RunSpec = z.discriminatedUnion("task", [
     scoring: z.strictObject({ punctuation: z.enum(PUNCTUATION_RULES), subtypes: z.boolean() }),
   }),
 ]).refine(
-  (spec) => spec.words.some(({ kind }) => kind === "tags") === Boolean("tagger" in spec && spec.tagger),
+  (spec) =>
+    spec.words.some(({ kind }) => kind === "tags") === Boolean("tagger" in spec && spec.tagger),
   "the words include tags if, and only if, the run has a tagger",
 );
 export type RunSpec = Readonly<z.infer<typeof RunSpec>>;
 
 /** JSON with its keys sorted and nothing undefined. */
 function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, inner) =>
-    inner && typeof inner === "object" && !Array.isArray(inner)
-      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => a < b ? -1 : 1))
-      : inner);
+  return JSON.stringify(
+    value,
+    (_, inner) =>
+      inner && typeof inner === "object" && !Array.isArray(inner)
+        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => a < b ? -1 : 1))
+        : inner,
+  );
 }
 
 export function hashOf(value: unknown): string {
@@ -91,7 +95,10 @@ function mapPaths(spec: RunSpec, change: (path: string, role: string) => string)
   ) as CorpusSource;
   const changed = { ...spec, corpus, words: files(spec.words, "words") };
   if (changed.task !== "dependency" || !changed.tagger) return changed;
-  return { ...changed, tagger: { ...changed.tagger, words: files(changed.tagger.words, "tagger") } };
+  return {
+    ...changed,
+    tagger: { ...changed.tagger, words: files(changed.tagger.words, "tagger") },
+  };
 }
 
 /** Checks a spec and works out its hash, from its settings, its data and its components' revisions. */
@@ -119,6 +126,11 @@ export async function identify(given: RunSpec): Promise<Run> {
     })
     : undefined;
   const architecture = spec.task === "constituency" ? spanParser : graphParser;
-  const hash = hashOf({ spec: portable, data, tagging, revisions: revisions(architecture, spec.words) });
+  const hash = hashOf({
+    spec: portable,
+    data,
+    tagging,
+    revisions: revisions(architecture, spec.words),
+  });
   return { spec, portable, data, hash, tagging };
 }

@@ -35,7 +35,9 @@ function wordsFrom(text: string, task: Task, presets: Record<string, object>): W
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
     const file = given || (name === "glove" ? "glove.840B.300d" : undefined);
-    if (!Object.hasOwn(presets, kind) || kind === "tags" || (kind === "vectors") !== Boolean(file)) {
+    if (
+      !Object.hasOwn(presets, kind) || kind === "tags" || (kind === "vectors") !== Boolean(file)
+    ) {
       throw new ParselabError(
         `--words: "${part}" is not characters, table, glove or vectors:FILE; join several with +`,
       );
@@ -60,7 +62,9 @@ function assign(spec: object, path: string, value: unknown): void {
   for (const [i, key] of keys.entries()) {
     if (typeof owner !== "object" || owner === null || !Object.hasOwn(owner, key)) {
       const known = Object.keys(typeof owner === "object" && owner || {}).join(", ") || "nothing";
-      throw new ParselabError(`there is no setting ${path}; in place of "${key}" there is ${known}`);
+      throw new ParselabError(
+        `there is no setting ${path}; in place of "${key}" there is ${known}`,
+      );
     }
     if (i === keys.length - 1) owner[key] = value;
     else owner = owner[key] as Record<string, unknown>;
@@ -72,11 +76,19 @@ export function specify(task: Task, choices: Choices): RunSpec {
   const { corpus, scale = "compact", steps, seed = 1, tags = true } = choices;
   if (!SCALES.includes(scale)) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
   const entry = typeof corpus === "string" ? catalogueEntry(corpus) : undefined;
-  if (entry && entry.task !== task) throw new ParselabError(`${corpus} is a ${entry.task} treebank`);
+  if (entry && entry.task !== task) {
+    throw new ParselabError(`${corpus} is a ${entry.task} treebank`);
+  }
   const { words: presets, training } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
   const given = choices.words ?? (task === "constituency" ? "characters" : "table+characters");
   const words = typeof given === "string" ? wordsFrom(given, task, presets) : [...given];
-  const common = { corpus, words, training, seed, precision: scale === "paper" ? "F32" : "F16" } as const;
+  const common = {
+    corpus,
+    words,
+    training,
+    seed,
+    precision: scale === "paper" ? "F32" : "F16",
+  } as const;
   const spec: RunSpec = task === "constituency"
     ? { task, ...common, parser: CONSTITUENCY[scale].parser, scoring: entry?.scoring ?? "collins" }
     : {
@@ -88,7 +100,9 @@ export function specify(task: Task, choices: Choices): RunSpec {
       scoring: { punctuation: "keep", subtypes: false },
     };
   // Through JSON, so that no part is shared with a preset or with another part.
-  const copy: RunSpec = JSON.parse(JSON.stringify(steps === undefined ? spec : withSteps(spec, steps)));
+  const copy: RunSpec = JSON.parse(
+    JSON.stringify(steps === undefined ? spec : withSteps(spec, steps)),
+  );
   for (const [path, value] of Object.entries(choices.set ?? {})) assign(copy, path, value);
   return copy;
 }

@@ -47,7 +47,9 @@ export async function tagCorpus(
     trees.map((tree): Tagged => ({ words: formsOf(tree), gold: tree.words.map((w) => w.upos) }))
   );
   if (train.every(({ gold }) => gold.every((tag) => tag === "_"))) {
-    throw new ParselabError("the training file has no tags in its 4th column; train with --no-tags");
+    throw new ParselabError(
+      "the training file has no tags in its 4th column; train with --no-tags",
+    );
   }
   if (train.length < 2) throw new ParselabError("jackknifing needs two sentences; use --no-tags");
   const home = cachePath("taggers", run.tagging!), { precision } = run.spec;
@@ -75,10 +77,20 @@ export async function tagCorpus(
   return await withLock(`${home}.lock`, "training the same tagger", async () => {
     const folds = foldsOf(train, Math.min(spec.folds, train.length)), jackknifed: string[][][] = [];
     for (const [k, { held, rest }] of folds.entries()) {
-      jackknifed.push(predict(await trained(`tagger, fold ${k + 1} of ${folds.length}`, rest), held));
+      jackknifed.push(
+        predict(await trained(`tagger, fold ${k + 1} of ${folds.length}`, rest), held),
+      );
     }
     const network = await trained("tagger", train);
-    const tags = { train: jackknifed.flat(), dev: predict(network, dev), test: predict(network, test) };
-    return { network, tags, accuracy: { train: accuracy(train, tags.train), dev: accuracy(dev, tags.dev) } };
+    const tags = {
+      train: jackknifed.flat(),
+      dev: predict(network, dev),
+      test: predict(network, test),
+    };
+    return {
+      network,
+      tags,
+      accuracy: { train: accuracy(train, tags.train), dev: accuracy(dev, tags.dev) },
+    };
   });
 }

@@ -63,7 +63,9 @@ export function openNetwork<T>(architecture: Architecture<T>, stored: StoredNetw
 const SHIPPED = ["en-constituency", "en-dependency"];
 
 export async function openParser(model: string): Promise<Parser> {
-  const folder = SHIPPED.includes(model) ? packagePath("results", "models", model) : userPath(model);
+  const folder = SHIPPED.includes(model)
+    ? packagePath("results", "models", model)
+    : userPath(model);
   if (!holdsModel(folder)) {
     throw new ParselabError(`${model}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
   }

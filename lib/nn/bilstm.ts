@@ -31,7 +31,11 @@ export function biLstm(parameters: Parameters, input: number, settings: BiLstmSe
     W: parameters.add(`${l}.input`, [l === 0 ? input : 2 * hidden, 8 * hidden], initialiser),
     U: parameters.add(`${l}.recurrent`, [2 * hidden, 4 * hidden], initialiser),
     // The forget gates start open.
-    b: parameters.add(`${l}.bias`, [8 * hidden], (_, i) => Number(Math.floor(i / hidden) % 4 === 1)),
+    b: parameters.add(
+      `${l}.bias`,
+      [8 * hidden],
+      (_, i) => Number(Math.floor(i / hidden) % 4 === 1),
+    ),
   }));
   return (x, { lengths }, noise, source) =>
     layers.map(({ W, U, b }, l) =>

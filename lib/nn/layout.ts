@@ -26,7 +26,9 @@ export class Layout {
 
   /** All rows but the first and last of each sequence: the words, without START and STOP. */
   innerRows(): number[] {
-    return this.lengths.flatMap((length, s) => range(length - 2).map((t) => this.starts[s] + t + 1));
+    return this.lengths.flatMap((length, s) =>
+      range(length - 2).map((t) => this.starts[s] + t + 1)
+    );
   }
 
   /** Cuts one value for each inner row into a list for each sequence. */

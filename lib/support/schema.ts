@@ -8,7 +8,11 @@ export const count = z.int().positive();
 export const dropoutRate = z.number().min(0).lt(1);
 
 /** `value` as the schema's type, or an error that names `what` and the field at fault. */
-export function validate<S extends z.ZodType>(schema: S, value: unknown, what: string): z.output<S> {
+export function validate<S extends z.ZodType>(
+  schema: S,
+  value: unknown,
+  what: string,
+): z.output<S> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0];

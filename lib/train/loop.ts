@@ -62,10 +62,14 @@ export class Stepper<Analysis> implements Disposable {
     }
     const { examples, size } = this.#batches[(step - 1) % this.perEpoch];
     const noise = new Random(seed, "noise", step);
-    const loss = sum(subBatches(examples, settings.subBatchWords).map((members) => {
-      const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
-      return this.adam.accumulate(() => model.loss(model.score(part.map(inputOf), noise), gold, size));
-    }));
+    const loss = sum(
+      subBatches(examples, settings.subBatchWords).map((members) => {
+        const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
+        return this.adam.accumulate(() =>
+          model.loss(model.score(part.map(inputOf), noise), gold, size)
+        );
+      }),
+    );
     if (!Number.isFinite(loss)) {
       throw new ParselabError(
         `the loss is ${loss} at step ${step}, so training stopped; try a learning rate below ` +

@@ -50,7 +50,9 @@ class SentenceBuilder implements DependencyTree {
     if (parts[2] === ".") {
       const expected = `${count}.${++this.#emptyRun}`;
       if (id !== expected) throw fail(`the empty node ${id} stands where ${expected} belongs`);
-      if (token?.first === count + 1) throw fail(`the empty node ${id} parts a range from its word`);
+      if (token?.first === count + 1) {
+        throw fail(`the empty node ${id} parts a range from its word`);
+      }
       this.emptyNodes.push({ after: count, columns });
     } else if (parts[2] === "-") {
       if (second < first) throw fail(`the range ${id} runs backwards`);
@@ -85,7 +87,9 @@ class SentenceBuilder implements DependencyTree {
       throw errorAt(source, wordLines[stray], cause);
     }
     const cycle = findCycle(heads);
-    if (cycle) throw errorAt(source, wordLines[cycle - 1], `the heads of word ${cycle} form a cycle`);
+    if (cycle) {
+      throw errorAt(source, wordLines[cycle - 1], `the heads of word ${cycle} form a cycle`);
+    }
     return { tree: { comments, words, multiwordTokens, emptyNodes }, line: wordLines[0] };
   }
 }
@@ -110,7 +114,9 @@ export function conllFormat(source: string, emit: (item: LocatedSentence) => voi
         throw errorAt(source, line, cause);
       }
       const empty = columns.findIndex((cell) => cell.trim() === "");
-      if (empty >= 0) throw errorAt(source, line, `${COLUMNS[empty]} is empty; write _ for no value`);
+      if (empty >= 0) {
+        throw errorAt(source, line, `${COLUMNS[empty]} is empty; write _ for no value`);
+      }
       // Spaces may stand inside a form, but around a value they are only padding.
       sentence.row(columns.map((cell) => cell.replace(/^ +| +$/g, "")), line);
     },

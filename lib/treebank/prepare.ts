@@ -68,5 +68,7 @@ export function reportEmpty(path: string): (lines: number[]) => void {
 
 /** The trees of a file, plain or gzipped, prepared as `prepareTree` describes. */
 export async function readTrees(path: string): Promise<Phrase[]> {
-  return prepareAll(await readItems(path, bracketFormat), reportEmpty(path)).map(({ tree }) => tree);
+  return prepareAll(await readItems(path, bracketFormat), reportEmpty(path)).map(({ tree }) =>
+    tree
+  );
 }

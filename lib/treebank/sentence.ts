@@ -33,6 +33,8 @@ export function checkWords(words: readonly string[], name: string): void {
     length += word.length;
   }
   if (length > MAX_SENTENCE_LENGTH) {
-    throw new ParselabError(`${name} has ${length} characters; the limit is ${MAX_SENTENCE_LENGTH}`);
+    throw new ParselabError(
+      `${name} has ${length} characters; the limit is ${MAX_SENTENCE_LENGTH}`,
+    );
   }
 }

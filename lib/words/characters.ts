@@ -56,9 +56,10 @@ export const characters: WordsKind<z.infer<typeof Settings>, string[]> = {
         const layout = new Layout(spellings.map((letters) => letters.length));
         const letters = layout.map((w, t) => spellings[w][t]);
         // Without dropout every use of a character is alike, so the LSTM reads the table itself.
-        const states = (noise && settings.dropout > 0
-          ? read(dropout(gather(table.value, indices(letters)), settings.dropout, noise), layout)
-          : read(table.value, layout, undefined, letters)).at(-1)!;
+        const states =
+          (noise && settings.dropout > 0
+            ? read(dropout(gather(table.value, indices(letters)), settings.dropout, noise), layout)
+            : read(table.value, layout, undefined, letters)).at(-1)!;
         // With a row for each direction: the forward state at the end, the backward at the start.
         const finals = rows.flatMap((w) => {
           const first = layout.starts[w], last = first + layout.lengths[w] - 1;

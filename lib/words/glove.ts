@@ -46,9 +46,13 @@ export async function publishedVectors(
   const file = name.startsWith("glove.6B") ? "glove.6B.zip" : `${name}.zip`;
   const archive = cachePath("vectors", file);
   using status = statusLine();
-  await withLock(`${archive}.lock`, `downloading ${file}`, () =>
-    download(`https://nlp.stanford.edu/data/${file}`, archive, (bytes, total) => {
-      status.show(`${file}: ${Math.round(bytes / 1e6)} of ${Math.round((total ?? 0) / 1e6)} MB`);
-    }));
+  await withLock(
+    `${archive}.lock`,
+    `downloading ${file}`,
+    () =>
+      download(`https://nlp.stanford.edu/data/${file}`, archive, (bytes, total) => {
+        status.show(`${file}: ${Math.round(bytes / 1e6)} of ${Math.round((total ?? 0) / 1e6)} MB`);
+      }),
+  );
   return member(archive, `${name}.txt`);
 }

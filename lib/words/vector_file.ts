@@ -53,7 +53,11 @@ export async function readVectors(
     },
     end(lines): void {
       if (declared !== undefined && declared !== rank) {
-        throw errorAt(source, lines, `the header promises ${declared} vectors, and there are ${rank}`);
+        throw errorAt(
+          source,
+          lines,
+          `the header promises ${declared} vectors, and there are ${rank}`,
+        );
       }
     },
   });

@@ -1,0 +1,59 @@
+/** Training as users call it: the experiments layer, joined to progress and to interrupts. */
+import { join } from "node:path";
+import type { Task } from "./corpora/catalogue.ts";
+import { progressDisplay } from "./display/progress.ts";
+import { execute, forget, stepsFor, type Trained } from "./experiments/execute.ts";
+import { conduct, type ExperimentOptions, type Results } from "./experiments/experiment.ts";
+import { writeRecord } from "./experiments/record.ts";
+import { type Scale, SCALES } from "./experiments/scales.ts";
+import { identify } from "./experiments/spec.ts";
+import { type Choices, specify, withSteps } from "./experiments/specify.ts";
+import type { Watch } from "./experiments/stage.ts";
+import { checkDestination, copyModel } from "./models/folder.ts";
+import { notify, ParselabError } from "./support/errors.ts";
+import { catchInterrupts } from "./support/interrupt.ts";
+import { userPath } from "./support/paths.ts";
+import { validate, z } from "./support/schema.ts";
+
+export interface TrainOptions extends Choices, Watch {
+  /** Training time. It is turned into a number of steps, which the record gives. */
+  readonly minutes?: number;
+  /** A folder for the model and its record. Without one they stay in the cache. */
+  readonly out?: string;
+  /** Train even if this cache has finished the same run. */
+  readonly again?: boolean;
+}
+
+async function watched<T>(work: (watch: Watch) => Promise<T>, given: Watch = {}): Promise<T> {
+  using interrupts = catchInterrupts(given.signal);
+  await using display = progressDisplay();
+  return await work({ signal: interrupts.signal, onProgress: given.onProgress ?? display.update });
+}
+
+export async function train(task: Task, options: TrainOptions): Promise<Trained> {
+  const { minutes, steps, again } = options, out = options.out && userPath(options.out);
+  if (minutes !== undefined && (steps !== undefined || !(minutes > 0 && minutes < Infinity))) {
+    throw new ParselabError("give either steps or a positive number of minutes");
+  }
+  let run = await identify(specify(task, options));
+  if (out) await checkDestination(out);
+  const trained = await watched(async (watch) => {
+    if (minutes !== undefined) {
+      const steps = await stepsFor(run, minutes, watch);
+      notify(`${minutes} minutes are ${steps} steps on this machine.`);
+      run = await identify(withSteps(run.spec, steps));
+    }
+    if (again) await forget(run);
+    return await execute(run, watch);
+  }, options);
+  if (!out) return trained;
+  await copyModel(trained.folder, out);
+  await writeRecord(join(out, "record.json"), trained.record);
+  return { ...trained, folder: out };
+}
+
+export function runExperiment(name: string, options: ExperimentOptions): Promise<Results> {
+  const given = options.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
+  const scale: Scale = validate(z.enum(SCALES), given, "the scale");
+  return conduct(name, { ...options, scale }, watched);
+}

@@ -1,0 +1,35 @@
+import { catalogue, catalogueEntry, type Split } from "../corpora/catalogue.ts";
+import { loadCorpus } from "../corpora/corpus.ts";
+import { fetchCorpus } from "../corpora/fetch.ts";
+import { table } from "../display/table.ts";
+import { notify } from "../support/errors.ts";
+import { formatTree } from "../treebank/brackets.ts";
+import { formatConllu } from "../treebank/conll.ts";
+import { print, write } from "./output.ts";
+
+export async function list(): Promise<void> {
+  const rows = catalogue().map(({ id, task, language, sentences, licence, commercialUse }) => (
+    {
+      id,
+      task,
+      language,
+      ...sentences,
+      licence: licence + (commercialUse ? "" : " (non-commercial)"),
+    }
+  ));
+  print((await table(rows)).bundle["text/plain"]);
+}
+
+export async function get(id: string): Promise<void> {
+  const entry = catalogueEntry(id), folder = await fetchCorpus(entry);
+  notify(`${entry.description}. Credit: ${entry.credit}. Licence: ${entry.licence}.`);
+  print(folder);
+}
+
+export async function exportSplit(id: string, split: Split): Promise<void> {
+  const { task } = catalogueEntry(id);
+  const texts = task === "constituency"
+    ? (await loadCorpus(task, id))[split].map((tree) => `${formatTree(tree)}\n`)
+    : (await loadCorpus(task, id))[split].map(formatConllu);
+  write(texts.join(""));
+}

@@ -1,0 +1,136 @@
+/** The command line. Each command loads only what it needs, so `score` never loads TensorFlow. */
+import { Command, InvalidArgumentError, Option } from "npm:commander@15.1.0";
+import { notify, ParselabError } from "../support/errors.ts";
+import { Interrupted } from "../support/interrupt.ts";
+
+function numberFrom(least: number, whole: boolean): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? NaN : Number(text);
+    if (value >= least && (whole ? Number.isSafeInteger(value) : Number.isFinite(value))) {
+      return value;
+    }
+    throw new InvalidArgumentError(
+      `It must be a ${whole ? "whole " : ""}number, ${least} or more.`,
+    );
+  };
+}
+
+const choice = (flags: string, help: string, ...values: string[]): Option =>
+  new Option(flags, help).choices(values);
+const scale = (): Option =>
+  choice("--scale <scale>", "model sizes and schedule", "smoke", "compact", "paper").default(
+    "compact",
+  );
+const punct = (): Option =>
+  choice(
+    "--punct <rule>",
+    "dependencies: skip punctuation, or keep it (default)",
+    "tag",
+    "form",
+    "keep",
+  );
+const json = (): Option => new Option("--json", "print JSON");
+
+const program = new Command("parselab")
+  .description("Train, run and score constituency and dependency parsers.");
+
+program.command("score")
+  .description("score predicted trees against gold ones, in brackets or a CoNLL format")
+  .argument("<gold>").argument("<predicted>", "a file, or - for standard input")
+  .option("--params <rules>", "brackets: collins (default), spmrl, or an EVALB parameter file")
+  .option(
+    "--evalb",
+    "brackets: remove words by each file's own tags, and drop mismatched sentences",
+  )
+  .addOption(punct())
+  .option("--subtypes", "dependencies: count label subtypes, as in nmod:poss")
+  .addOption(json())
+  .action(async (gold, predicted, flags) =>
+    (await import("./score.ts")).score(gold, predicted, flags)
+  );
+
+program.command("parse")
+  .description("print a bracketed tree a line, or CoNLL-U")
+  .argument("<model>", "a model folder, en-constituency or en-dependency")
+  .argument("[file]", "plain or gzipped; standard input by default", "-")
+  .addOption(choice(
+    "--input <format>",
+    "tokens is a sentence a line, split at spaces (default: by the file's ending, else text)",
+    ...["text", "tokens", "conllu", "brackets"],
+  ))
+  .option("--json", "print a JSON object a line")
+  .action(async (model, file, flags) => (await import("./parse.ts")).parse(model, file, flags));
+
+program.command("train")
+  .description("train a parser; after an interrupt or a kill, the same command goes on")
+  .addArgument(program.createArgument("<task>").choices(["constituency", "dependency"]))
+  .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["train", "dev", "test"]))
+  .option("--train <file>", "your own training trees")
+  .option("--dev <file>", "your own dev trees, which pick the best model")
+  .option("--test <file>", "your own test trees, scored once at the end")
+  .option("--words <spec>", "characters, table, glove[:FILE] or vectors:FILE, joined by +")
+  .addOption(scale())
+  .option("--steps <n>", "train for this many updates", numberFrom(1, true))
+  .addOption(
+    new Option("--minutes <m>", "train for this long, evaluation and tagging apart")
+      .argParser(numberFrom(0.001, false)).conflicts("steps"),
+  )
+  .option("--seed <n>", "the random seed", numberFrom(0, true), 1)
+  .addOption(choice("--params <rules>", "brackets: the scoring rules", "collins", "spmrl"))
+  .addOption(punct())
+  .addOption(
+    choice("--decoder <name>", "dependencies (default: eisner)", "eisner", "spanning-tree"),
+  )
+  .option("--no-tags", "dependencies: train no tagger, and read no tags")
+  .option(
+    "--set <path=value>",
+    "change any setting of the run's spec, as in training.learningRate=0.001; repeatable",
+    (item: string, items: string[] = []) => [...items, item],
+  )
+  .requiredOption("--out <folder>", "where the model and its record go")
+  .addOption(json())
+  .action(async (task, flags) => (await import("./train.ts")).trainCommand(task, flags));
+
+const data = program.command("data").description("list, fetch and export the catalogued corpora");
+data.command("list").description("show the catalogue, with licences")
+  .action(async () => (await import("./data.ts")).list());
+data.command("get").description("fetch and verify a corpus, and print its folder").argument("<id>")
+  .action(async (id) => (await import("./data.ts")).get(id));
+data.command("export").description("print one split, as the parsers see it").argument("<id>")
+  .addArgument(program.createArgument("<split>").choices(["train", "dev", "test"]))
+  .action(async (id, split) => (await import("./data.ts")).exportSplit(id, split));
+
+program.command("run")
+  .description("train an experiment's missing runs, and print its table as CSV")
+  .argument("<experiment>", "pretraining_comparison or baselines")
+  .addOption(scale())
+  .option("--only <row>", "train this row alone")
+  .option("--dry-run", "list the runs and their cost, and train nothing")
+  .action(async (name, flags) => (await import("./run.ts")).run(name, flags));
+
+program.command("reproduce")
+  .description("execute notebooks from the stored records, and export them as HTML")
+  .argument("[notebook...]", "such as 00_tour; all by default")
+  .option("--retrain", "train the runs here first, whatever records there are")
+  .option("--only <row>", "retrain this row alone")
+  .addOption(scale())
+  .action(async (names, flags) => (await import("./notebooks.ts")).reproduce(names, flags));
+
+program.command("lab")
+  .description("open the notebooks in JupyterLab; other arguments go to JupyterLab")
+  .argument("[arguments...]").allowUnknownOption()
+  .action(async (args) => (await import("./notebooks.ts")).lab(args));
+
+program.command("doctor")
+  .description("report the kernel, library and device, and check each op against its equation")
+  .action(async () => (await import("./doctor.ts")).doctor());
+
+try {
+  await program.parseAsync(Deno.args, { from: "user" });
+} catch (error) {
+  // The reader of a pipe, such as `head`, has all that it wants.
+  if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
+  if (!(error instanceof ParselabError)) throw error;
+  notify(`parselab: ${error.message}`);
+  Deno.exit(error instanceof Interrupted ? 130 : 1);
+}

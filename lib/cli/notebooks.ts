@@ -1,0 +1,104 @@
+/** The `reproduce` and `lab` commands. */
+import { basename, dirname, join } from "node:path";
+import { runExperiment } from "../api.ts";
+import { plotlySource } from "../display/plotly_source.ts";
+import { resultsCsv } from "../experiments/experiment.ts";
+import { isCheckout } from "../experiments/record.ts";
+import type { Scale } from "../experiments/scales.ts";
+import { ensureJupyter, type Jupyter } from "../setup/jupyter.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { remove, writeAtomically } from "../support/files.ts";
+import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
+import { runProgram } from "../support/process.ts";
+import { print, write } from "./output.ts";
+
+const FOLDER = packagePath("notebooks");
+
+function chosen(given: string[]): string[] {
+  const all = [...Deno.readDirSync(FOLDER)].map(({ name }) => name)
+    .filter((name) => name.endsWith(".ipynb")).map((name) => basename(name, ".ipynb")).sort();
+  return given.length === 0 ? all : given.map((argument) => {
+    const name = basename(argument, ".ipynb");
+    if (all.includes(name)) return name;
+    throw new ParselabError(`no notebook is called "${argument}"; there are ${all.join(", ")}`);
+  });
+}
+
+/** Executes a notebook, and returns it and its page. Nothing is replaced until both are whole. */
+async function render(name: string, scale: Scale, jupyter: Jupyter): Promise<[string, string]> {
+  const draft = await Deno.makeTempDir(), template = packagePath("lib", "display", "template");
+  const convert = (what: string, ...args: string[]): Promise<void> =>
+    runProgram(
+      `${what} ${name}`,
+      jupyter.program("jupyter-nbconvert"),
+      [...args, "--log-level=WARN", `--output-dir=${draft}`],
+      { env: { ...jupyter.env, PARSELAB_SCALE: scale, NO_COLOR: "1" } },
+    );
+  try {
+    await convert(
+      ...["Executing", join(FOLDER, `${name}.ipynb`), "--to=notebook", "--execute"],
+      ...[
+        "--ExecutePreprocessor.record_timing=False",
+        "--CoalesceStreamsPreprocessor.enabled=True",
+      ],
+    );
+    await convert(
+      ...[
+        "Exporting",
+        join(draft, `${name}.ipynb`),
+        "--to=html",
+        `--template=${basename(template)}`,
+      ],
+      `--TemplateExporter.extra_template_basedirs=${dirname(template)}`,
+    );
+    const [notebook, page] = ["ipynb", "html"].map((end) =>
+      Deno.readTextFileSync(join(draft, `${name}.${end}`))
+    );
+    return [notebook, page.replace("<script>/* plotly.js */", () => `<script>${plotlySource()}`)];
+  } finally {
+    await remove(draft);
+  }
+}
+
+export async function reproduce(
+  given: string[],
+  { retrain, only, scale }: { retrain?: boolean; only?: string; scale: Scale },
+): Promise<void> {
+  const names = chosen(given), experiments = names.filter((name) => name !== "00_tour");
+  if (only !== undefined && (!retrain || experiments.length !== 1)) {
+    throw new ParselabError("--only goes with --retrain and one experiment's notebook");
+  }
+  // Training comes first and happens here, where its progress shows and Ctrl-C reaches it.
+  for (const name of experiments) {
+    const train = retrain ? "all" : "nothing";
+    const results = await runExperiment(name.replace(/^\d+_/, ""), { scale, only, train });
+    if (retrain) write(resultsCsv(results));
+  }
+  const jupyter = await ensureJupyter();
+  const pages = join(isCheckout() ? packagePath("build") : cachePath("build"), scale);
+  // The committed notebooks show the committed records, and nothing else.
+  const inPlace = isCheckout() && scale === "compact" && !folderSetting("PARSELAB_RESULTS");
+  for (const name of names) {
+    notify(`Executing ${name}`);
+    const [notebook, page] = await render(name, scale, jupyter);
+    await writeAtomically(join(inPlace ? FOLDER : pages, `${name}.ipynb`), notebook);
+    await writeAtomically(join(pages, `${name}.html`), page);
+    print(join(pages, `${name}.html`));
+  }
+}
+
+export async function lab(args: string[]): Promise<void> {
+  const { program, env } = await ensureJupyter();
+  // JupyterLab asks before it stops, so Ctrl-C is left to it.
+  Deno.addSignalListener("SIGINT", () => {});
+  const child = new Deno.Command(program("jupyter-lab"), {
+    args: [
+      `--ServerApp.root_dir=${packagePath()}`,
+      "--LabApp.default_url=/lab/tree/notebooks/00_tour.ipynb",
+      ...args,
+    ],
+    env,
+  }).spawn();
+  Deno.addSignalListener("SIGTERM", () => child.kill());
+  Deno.exit((await child.status).code);
+}

@@ -1,0 +1,47 @@
+import { train } from "../api.ts";
+import type { Task } from "../corpora/catalogue.ts";
+import type { Scale } from "../experiments/scales.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { print, scoreLine } from "./output.ts";
+
+type Flags =
+  & Partial<
+    Record<"corpus" | "train" | "dev" | "test" | "words" | "params" | "punct" | "decoder", string>
+  >
+  & Partial<Record<"steps" | "minutes" | "seed", number>>
+  & { scale: Scale; tags: boolean; set?: string[]; out: string; json?: boolean };
+
+/** `path=value`, where the value is JSON or else a string. */
+function setting(text: string): [string, unknown] {
+  const [path, value] = text.split(/=(.*)/s);
+  if (value === undefined) throw new ParselabError(`--set ${text}: expected PATH=VALUE`);
+  try {
+    return [path, JSON.parse(value)];
+  } catch {
+    return [path, value];
+  }
+}
+
+export async function trainCommand(task: Task, flags: Flags): Promise<void> {
+  const { dev, test, params, punct, decoder } = flags;
+  const corpus = flags.corpus ?? (flags.train && dev && { train: flags.train, dev, test });
+  if (!corpus) throw new ParselabError("give --corpus ID, or both --train FILE and --dev FILE");
+  const foreign = task === "dependency" ? { params } : { punct, decoder, "no-tags": !flags.tags };
+  const misplaced = Object.entries(foreign).find(([, given]) => given);
+  if (misplaced) throw new ParselabError(`--${misplaced[0]} does not apply to a ${task} parser`);
+  const named = { scoring: params, "scoring.punctuation": punct, "parser.decoder": decoder };
+  const set = Object.fromEntries([
+    ...Object.entries(named).filter(([, value]) => value),
+    ...(flags.set ?? []).map(setting),
+  ]);
+
+  const { record, folder } = await train(task, { ...flags, corpus, set });
+  notify(`The model and its record are in ${folder}`);
+  const { hash, steps, seconds, parameters, hardware: { device } } = record;
+  if (flags.json) {
+    const scores = { dev: record.dev.scores, test: record.test?.scores, rule: record.dev.rule };
+    return print(JSON.stringify({ ...scores, hash, steps, seconds, parameters, device }));
+  }
+  print(`dev   ${scoreLine(record.dev)}`);
+  if (record.test) print(`test  ${scoreLine(record.test)}`);
+}

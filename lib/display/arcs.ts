@@ -1,0 +1,66 @@
+import { requireAligned } from "../evaluate/alignment.ts";
+import { formatConllu } from "../treebank/conll.ts";
+import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
+import { BLUE, canvas, type Drawing, GREY, INK, RED } from "./drawing.ts";
+
+const LEVEL = 24, GAP = 22, MARGIN = 14, SIZE = 14, LABEL = 10;
+
+/** Each word's arc is drawn one level above the arcs that it spans or crosses; the root's on top. */
+function levelsOf(words: readonly Word[]): number[] {
+  const levels = words.map(() => 0), over = words.map(() => 0);
+  const length = (d: number): number => Math.abs(words[d].head! - 1 - d);
+  const arcs = [...words.keys()].filter((d) => words[d].head).sort((a, b) => length(a) - length(b));
+  for (const d of arcs) {
+    const from = Math.min(d, words[d].head! - 1), to = from + length(d);
+    levels[d] = 1 + Math.max(...over.slice(from, to));
+    over.fill(levels[d], from, to);
+  }
+  const top = 1 + Math.max(0, ...levels);
+  return levels.map((level, d) => words[d].head === 0 ? top : level);
+}
+
+/**
+ * A dependency tree as labelled arcs above its words. With `gold`, the gold arcs go below the
+ * words, and arcs whose head or label differs are red and dashed.
+ */
+export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Promise<Drawing> {
+  if (gold) {
+    requireAligned({ name: "gold", words: [formsOf(gold)] }, {
+      name: "predicted",
+      words: [formsOf(tree)],
+    });
+  }
+  const pen = await canvas(), sides = gold ? [tree.words, gold.words] : [tree.words];
+  const levels = sides.map(levelsOf),
+    heights = levels.map((l) => LEVEL * Math.max(0, ...l) + MARGIN);
+  const baseline = heights[0] + SIZE + 4, edges = [heights[0], baseline + 22];
+
+  let right = MARGIN + (gold ? 64 : 0);
+  const xs = tree.words.map(({ form, upos }, d) => {
+    const labels = sides.map((words) => pen.measure(words[d].deprel, LABEL) + 10);
+    const width = GAP + Math.max(pen.measure(form, SIZE), pen.measure(upos, LABEL), ...labels);
+    pen.text(form, right + width / 2, baseline, SIZE, INK);
+    pen.text(upos, right + width / 2, baseline + 15, LABEL, GREY);
+    return (right += width) - width / 2;
+  });
+
+  sides.forEach((words, side) => {
+    const edge = edges[side], up = side === 0 ? -1 : 1;
+    if (gold) pen.text(["predicted", "gold"][side], 38, edge + up * 16 + 4, LABEL + 1, GREY);
+    xs.forEach((x, d) => {
+      const { head, deprel } = words[d], other = sides.at(1 - side)?.[d] ?? words[d];
+      if (head === null) return;
+      const wrong = other.head !== head || other.deprel !== deprel, colour = wrong ? RED : BLUE;
+      const y = edge + up * LEVEL * levels[side][d], towards = Math.sign(d + 1 - head);
+      // Higher arcs leave their head nearer its centre, so that arcs from one head do not cross.
+      const from = head === 0 ? x : xs[head - 1] + towards * (4 + 10 / levels[side][d]);
+      const bend = `M${from} ${edge}V${y - up * 8}Q${from} ${y} ${from + towards * 8} ${y}` +
+        `H${x - towards * 8}Q${x} ${y} ${x} ${y - up * 8}`;
+      pen.path(`${head === 0 ? `M${x} ${y}` : bend}V${edge}`, colour, wrong ? "dashed" : undefined);
+      pen.path(`M${x} ${edge}l-3.5 ${up * 7}h7z`, colour, "filled");
+      pen.text(deprel, (from + x) / 2, y + 3, LABEL, colour, true);
+    });
+  });
+  const height = edges[1] + (heights[1] ?? 4);
+  return pen.finish(right + MARGIN, height, formatConllu(tree).trimEnd());
+}

@@ -1,0 +1,50 @@
+/** Values that a notebook shows richly, and anything else as text. */
+
+/** Representations of one thing, by MIME type. */
+export type Bundle = { "text/plain": string } & Record<string, unknown>;
+
+export interface Displayable {
+  /** What the notebook receives. */
+  readonly bundle: Bundle;
+}
+
+export function displayable<T extends object>(bundle: Bundle, extras: T): Displayable & T {
+  return {
+    ...extras,
+    bundle,
+    [Symbol.for("Jupyter.display")]: () => bundle,
+    [Symbol.for("Deno.customInspect")]: () => bundle["text/plain"],
+  };
+}
+
+export function inNotebook(): boolean {
+  try {
+    return Boolean(Deno.jupyter);
+  } catch {
+    return false; // Outside the kernel, merely reading Deno.jupyter throws.
+  }
+}
+
+/** With no listener, Interrupt kills the kernel and all its state. */
+export function keepKernelOnInterrupt(): void {
+  if (inNotebook()) Deno.addSignalListener("SIGINT", () => {});
+}
+
+/** An output of the running cell that each call replaces. The kernel drops bursts of log lines. */
+export function liveOutput(): (bundle: Bundle) => Promise<void> {
+  const transient = { display_id: crypto.randomUUID() };
+  let shown = false;
+  return async (data) => {
+    const kind = shown ? "update_display_data" : "display_data";
+    shown = true;
+    await Deno.jupyter.broadcast(kind, { data, metadata: {}, transient });
+  };
+}
+
+/** Text made safe for HTML, SVG and Plotly's markup, and from MathJax. */
+export function escapeMarkup(text: string): string {
+  return text.toWellFormed()
+    .replace(/[&<>"$]/g, (character) => `&#${character.charCodeAt(0)};`)
+    // XML cannot hold control characters at all, so they are shown as their symbols.
+    .replace(/\p{Cc}/gu, (c) => c < " " ? String.fromCharCode(0x2400 + c.charCodeAt(0)) : "\ufffd");
+}

@@ -1,0 +1,67 @@
+/** Live progress of training: a line in a terminal, a line and a growing curve in a notebook. */
+import type { StageProgress } from "../experiments/stage.ts";
+import { notify } from "../support/errors.ts";
+import { statusLine } from "../support/status.ts";
+import { curvePlot, figure, interactiveBundle, type Plot } from "./figure.ts";
+import { inNotebook, liveOutput } from "./notebook.ts";
+
+export interface ProgressDisplay extends AsyncDisposable {
+  update(progress: StageProgress): void | Promise<void>;
+}
+
+function clock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;
+}
+
+function describe(progress: StageProgress): string {
+  const { stage, step, steps, seconds, wordsPerSecond, curve, metric } = progress,
+    last = curve.at(-1);
+  return [
+    `${stage}: step ${step}${steps ? ` of ${steps}` : ""}`,
+    last && `loss ${last.loss.toFixed(2)}, dev ${metric} ${last.dev.toFixed(2)}`,
+    `${Math.round(wordsPerSecond)} words/s`,
+    steps && step < steps
+      ? `${clock(seconds * (steps / step - 1))} left`
+      : `${clock(seconds)} trained`,
+  ].filter(Boolean).join(", ");
+}
+
+function inTerminal(): ProgressDisplay {
+  const status = statusLine();
+  return {
+    update(progress): void {
+      if (progress.step !== progress.steps) return status.show(describe(progress));
+      status[Symbol.dispose]();
+      notify(describe(progress));
+    },
+    [Symbol.asyncDispose]: () => Promise.resolve(status[Symbol.dispose]()),
+  };
+}
+
+function inCell(): ProgressDisplay {
+  const line = liveOutput(), picture = liveOutput();
+  let latest: StageProgress | undefined, shownAt = -Infinity, drawn = "";
+  const plot = ({ stage, curve, metric }: StageProgress): Plot =>
+    curvePlot([{ row: stage, record: { curve } }], { title: `Training the ${stage}`, metric });
+  return {
+    async update(progress): Promise<void> {
+      latest = progress;
+      if (performance.now() - shownAt < 500) return;
+      shownAt = performance.now();
+      await line({ "text/plain": describe(progress) });
+      const state = `${progress.stage} ${progress.curve.length}`;
+      if (state !== drawn) await picture(interactiveBundle(plot(progress), "Learning curve"));
+      drawn = state;
+    },
+    /** The last frame is the one that is saved, so it gets a static picture too. */
+    async [Symbol.asyncDispose](): Promise<void> {
+      if (!latest) return;
+      await line({ "text/plain": describe(latest) });
+      await picture((await figure(plot(latest), "Learning curve")).bundle);
+    },
+  };
+}
+
+export function progressDisplay(): ProgressDisplay {
+  return inNotebook() ? inCell() : inTerminal();
+}

@@ -1,0 +1,45 @@
+/** The experiments: each is a list of named runs at a given scale. */
+import { ParselabError } from "../support/errors.ts";
+import type { Scale } from "./scales.ts";
+import type { RunSpec } from "./spec.ts";
+import { type Choices, specify } from "./specify.ts";
+
+export interface Row {
+  readonly row: string;
+  readonly spec: RunSpec;
+}
+
+/** Kitaev et al., Table 1. */
+function pretrainingComparison(scale: Scale): Row[] {
+  const corpus = scale === "smoke" ? "sample" : "en-masc";
+  return [{ row: "none", spec: specify("constituency", { corpus, scale, words: "characters" }) }];
+}
+
+/** Both parsers from scratch. Step counts are what `train --minutes` gave on two cores. */
+function baselines(scale: Scale): Row[] {
+  const row = (row: string, task: RunSpec["task"], choices: Choices): Row => {
+    const sample = task === "constituency" ? "sample" : "ud-sample";
+    const corpus = scale === "smoke" ? sample : choices.corpus;
+    const steps = scale === "compact" ? choices.steps : undefined;
+    return { row, spec: specify(task, { ...choices, scale, corpus, steps }) };
+  };
+  const hungarian = ["eisner", "spanning-tree"].map((decoder) =>
+    row(`hu-${decoder}`, "dependency", {
+      corpus: "ud-hu-szeged",
+      set: { "parser.decoder": decoder },
+    })
+  );
+  return hungarian;
+}
+
+const EXPERIMENTS = new Map([
+  ["pretraining_comparison", pretrainingComparison],
+  ["baselines", baselines],
+]);
+
+export function experimentRows(name: string, scale: Scale): Row[] {
+  const rows = EXPERIMENTS.get(name)?.(scale);
+  if (rows) return rows;
+  const known = [...EXPERIMENTS.keys()].join(", ");
+  throw new ParselabError(`no experiment is called "${name}"; there are ${known}`);
+}

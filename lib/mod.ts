@@ -1,0 +1,72 @@
+/**
+ * parselab's stable API: a program written against it keeps working in later releases. Reading,
+ * scoring and drawing never load TensorFlow; the three functions below that need it load it, and
+ * set it up if need be, when first called.
+ *
+ * @module
+ */
+import type { TrainOptions } from "./api.ts";
+import type { Task } from "./corpora/catalogue.ts";
+import { keepKernelOnInterrupt } from "./display/notebook.ts";
+import type { Trained } from "./experiments/execute.ts";
+import type { ExperimentOptions, Results } from "./experiments/experiment.ts";
+import type { ConstituencyParser, DependencyParser, Parser } from "./models/parser.ts";
+import { ParselabError } from "./support/errors.ts";
+
+export type { ConstituencyParser, DependencyParser, ExperimentOptions, Parser, Results, Trained };
+export type { TrainOptions };
+export { ParselabError };
+export { Interrupted } from "./support/interrupt.ts";
+export type { RunRecord } from "./experiments/record.ts";
+
+export { type Leaf, leaves, type Phrase, type Tree, wordsOf } from "./treebank/tree.ts";
+export { formatTree, parseBrackets } from "./treebank/brackets.ts";
+export { prepareTree, readTrees } from "./treebank/prepare.ts";
+export { type DependencyTree, formsOf, type Word } from "./treebank/dependency.ts";
+export { formatConllu, parseConll, readConll } from "./treebank/conll.ts";
+export { loadCorpus } from "./corpora/corpus.ts";
+
+export type { Evaluation } from "./evaluate/counts.ts";
+export { scoreBrackets } from "./evaluate/brackets.ts";
+export { loadBracketRules } from "./evaluate/bracket_rules.ts";
+export { scoreAttachments } from "./evaluate/attachments.ts";
+export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
+export { published } from "./experiments/published.ts";
+
+export { drawTree } from "./display/tree.ts";
+export { drawArcs } from "./display/arcs.ts";
+export { figure, learningCurves } from "./display/figure.ts";
+export { table } from "./display/table.ts";
+
+keepKernelOnInterrupt();
+
+/**
+ * Opens a model folder, or the shipped `en-constituency` or `en-dependency`. Naming the `task`
+ * refuses a model of the other kind. The weights are freed when the parser is disposed of.
+ */
+export function loadParser(model: "en-constituency"): Promise<ConstituencyParser>;
+export function loadParser(model: "en-dependency"): Promise<DependencyParser>;
+export function loadParser<T extends Task>(model: string, task: T): Promise<Parser & { task: T }>;
+export function loadParser(model: string): Promise<Parser>;
+export async function loadParser(model: string, task?: Task): Promise<Parser> {
+  const parser = await (await import("./models/parser.ts")).openParser(model);
+  if ((task ?? parser.task) === parser.task) return parser;
+  parser[Symbol.dispose]();
+  throw new ParselabError(`${model} is a ${parser.task} parser`);
+}
+
+/**
+ * Trains a parser, with live progress. An interrupt throws `Interrupted`; after that, or a kill,
+ * the same call goes on from the last checkpoint.
+ */
+export async function train(task: Task, options: TrainOptions): Promise<Trained> {
+  return await (await import("./api.ts")).train(task, options);
+}
+
+/** An experiment's records. It starts no long run unless `options.train` allows that. */
+export async function runExperiment(
+  name: string,
+  options: ExperimentOptions = {},
+): Promise<Results> {
+  return await (await import("./api.ts")).runExperiment(name, options);
+}

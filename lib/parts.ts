@@ -1,0 +1,27 @@
+/**
+ * Layers and internals, for people who build their own models. UNSTABLE: any release may change
+ * them. Importing this file loads TensorFlow.
+ *
+ * @module
+ */
+export { device, tf } from "./engine/tf.ts";
+export { differentiable, withoutGradient } from "./engine/gradient.ts";
+export * from "./engine/ops.ts";
+export { constant, normal, type Parameter, Parameters, uniform } from "./engine/parameters.ts";
+export * from "./nn/layers.ts";
+export { Layout } from "./nn/layout.ts";
+export { biLstm } from "./nn/bilstm.ts";
+export { factoredEncoder } from "./nn/factored_attention.ts";
+export * from "./words/representation.ts";
+export { registerWords } from "./words/kinds.ts";
+export { SpanParser, spanParser } from "./constituency/span_parser.ts";
+export { GraphParser, graphParser } from "./dependency/graph_parser.ts";
+export { tagger } from "./dependency/tagger.ts";
+export { cky, spanIndex } from "./decode/cky.ts";
+export { eisner } from "./decode/eisner.ts";
+export { spanningTree } from "./decode/spanning_tree.ts";
+export { type Architecture, type Example, type Model, Network } from "./train/model.ts";
+export { trainNetwork } from "./train/loop.ts";
+export { specify } from "./experiments/specify.ts";
+export { Random } from "./support/random.ts";
+export { z } from "./support/schema.ts";

@@ -1,0 +1,1 @@
+export * from "npm:arquero@8.0.3";
