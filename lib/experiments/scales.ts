@@ -110,7 +110,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
     },
     parser: {
       ...{ hidden: 200, layers: 3, pairWidth: null, arcHidden: 200, labelHidden: 200 },
-      ...{ dropout: 0.3, decoder: "eisner" },
+      ...{ dropout: 0.3, softmaxSteps: 300, decoder: "eisner" },
     },
     training: {
       ...{ batchSentences: 32, sortedBatches: 1, subBatchWords: 2000 },
@@ -125,7 +125,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
     },
     parser: {
       ...{ hidden: 128, layers: 3, pairWidth: 128, arcHidden: 64, labelHidden: 128 },
-      ...{ dropout: 0.3, decoder: "eisner" },
+      ...{ dropout: 0.3, softmaxSteps: 300, decoder: "eisner" },
     },
     training: {
       ...BUCKETED,
@@ -140,7 +140,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
     },
     parser: {
       ...{ hidden: 32, layers: 2, pairWidth: 32, arcHidden: 32, labelHidden: 32 },
-      ...{ dropout: 0.1, decoder: "eisner" },
+      ...{ dropout: 0.1, softmaxSteps: 70, decoder: "eisner" },
     },
     training: { ...SMOKE, learningRate: 1e-2, schedule: epochs(20, 10) },
   },

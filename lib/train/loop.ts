@@ -54,19 +54,28 @@ export class Stepper<Analysis> implements Disposable {
 
   /** Takes the `step`-th step, counted from 1. */
   take(step: number, rate: number): { loss: number; words: number } {
-    const { network: { model }, settings, seed } = this.training;
+    const { settings, seed } = this.training;
     const epoch = Math.floor((step - 1) / this.perEpoch);
     if (epoch !== this.#epoch) {
       const random = new Random(seed, "epoch", this.#epoch = epoch);
       this.#batches = epochBatches(this.training.examples, settings, random);
     }
-    const { examples, size } = this.#batches[(step - 1) % this.perEpoch];
+    return this.learn(this.#batches[(step - 1) % this.perEpoch], step, rate);
+  }
+
+  /** One update from the batch given. */
+  learn(
+    { examples, size }: Batch<Example<Analysis>>,
+    step: number,
+    rate: number,
+  ): { loss: number; words: number } {
+    const { network: { model }, settings, seed } = this.training;
     const noise = new Random(seed, "noise", step);
     const loss = sum(
       subBatches(examples, settings.subBatchWords).map((members) => {
         const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
         return this.adam.accumulate(() =>
-          model.loss(model.score(part.map(inputOf), noise), gold, size)
+          model.loss(model.score(part.map(inputOf), noise), gold, { ...size, step })
         );
       }),
     );

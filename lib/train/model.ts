@@ -16,11 +16,16 @@ export interface BatchSize {
   readonly words: number;
 }
 
+export interface BatchFacts extends BatchSize {
+  /** The update that the batch makes, counted from 1. */
+  readonly step: number;
+}
+
 /** Scores, loss and decoding, as separate steps. `Analysis` is a tree or a list of tags. */
 export interface Model<Analysis, Scores = unknown> {
   /** `noise` is given in training alone. */
   score(sentences: readonly Sentence[], noise?: Random): Scores;
-  loss(scores: Scores, gold: readonly Analysis[], batch: BatchSize): tf.Tensor;
+  loss(scores: Scores, gold: readonly Analysis[], batch: BatchFacts): tf.Tensor;
   decode(scores: Scores): Analysis[];
 }
 
