@@ -1,7 +1,6 @@
 /** The command line. Each command loads only what it needs, so `score` never loads TensorFlow. */
 import { Command, InvalidArgumentError, Option } from "npm:commander@15.1.0";
-import { notify, ParselabError } from "../support/errors.ts";
-import { Interrupted } from "../support/interrupt.ts";
+import { exitOnError } from "../support/errors.ts";
 
 function numberFrom(least: number, whole: boolean): (text: string) => number {
   return (text) => {
@@ -125,12 +124,4 @@ program.command("doctor")
   .description("report the kernel, library and device, and check each op against its equation")
   .action(async () => (await import("./doctor.ts")).doctor());
 
-try {
-  await program.parseAsync(Deno.args, { from: "user" });
-} catch (error) {
-  // The reader of a pipe, such as `head`, has all that it wants.
-  if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
-  if (!(error instanceof ParselabError)) throw error;
-  notify(`parselab: ${error.message}`);
-  Deno.exit(error instanceof Interrupted ? 130 : 1);
-}
+await exitOnError(() => program.parseAsync(Deno.args, { from: "user" }));

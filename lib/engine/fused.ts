@@ -2,20 +2,10 @@
  * The choice between parselab's fused CPU kernels and TensorFlow's stock ops. Both are native, and
  * compute the same functions; a GPU, or PARSELAB_KERNELS=stock, uses the stock ones.
  */
-import { availableParallelism } from "node:os";
-import { ensureKernels } from "../setup/kernels.ts";
-import { ParselabError } from "../support/errors.ts";
+import { ensureKernels, threadCount } from "../setup/kernels.ts";
 import { environment, wantsFusedKernels } from "./tf.ts";
 
-/** More threads than this gain nothing on a parser's small matrices. */
-const MOST_THREADS = 8;
-
-export const threads: number = Number(
-  Deno.env.get("PARSELAB_THREADS") || Math.min(MOST_THREADS, availableParallelism()),
-);
-if (!Number.isInteger(threads) || threads < 1 || threads > 256) {
-  throw new ParselabError("PARSELAB_THREADS must be a whole number from 1 to 256");
-}
+export const threads: number = threadCount();
 
 /** Whether ops call the fused kernels. */
 export let fused: boolean = wantsFusedKernels;

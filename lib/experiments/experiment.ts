@@ -58,7 +58,7 @@ export async function planExperiment(
 
 export function describeCost({ run, record }: PlannedRow): string {
   if (!record) return `${describeDuration(estimateSeconds(run.spec))} on two cores, estimated`;
-  return `${describeDuration(record.seconds)} on ${record.hardware.cores} cores, as recorded`;
+  return `${describeDuration(record.seconds)} on ${record.hardware.threads} thread(s), as recorded`;
 }
 
 /** One line for each run: what varies, the seed and the scores. */

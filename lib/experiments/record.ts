@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { join } from "node:path";
 import type { Evaluation } from "../evaluate/counts.ts";
+import { threadCount } from "../setup/kernels.ts";
 import { exists, writeAtomically } from "../support/files.ts";
 import { packagePath } from "../support/paths.ts";
 import { findProgram } from "../support/process.ts";
@@ -12,6 +13,16 @@ import type { RunSpec } from "./spec.ts";
 
 export const RECORD_FORMAT = 1;
 
+const Hardware = z.looseObject({
+  device: z.string(),
+  processor: z.string(),
+  /** The cores that the process could use, and the threads of the fused kernels. */
+  cores: z.number(),
+  threads: z.number(),
+  memoryGB: z.number(),
+});
+type Hardware = z.infer<typeof Hardware>;
+
 export interface RunRecord {
   readonly format: number;
   readonly hash: string;
@@ -21,7 +32,7 @@ export interface RunRecord {
   /** The commit that ran, with "+" if `lib` had changes; null outside a checkout. */
   readonly commit: string | null;
   readonly date: string;
-  readonly hardware: { device: string; processor: string; cores: number; memoryGB: number };
+  readonly hardware: Hardware;
   /** The parser's, without its tagger's. */
   readonly parameters: number;
   readonly steps: number;
@@ -49,12 +60,7 @@ const Stored = z.looseObject({
   data: z.record(z.string(), z.string()),
   commit: z.string().nullable(),
   date: z.string(),
-  hardware: z.looseObject({
-    device: z.string(),
-    processor: z.string(),
-    cores: z.number(),
-    memoryGB: z.number(),
-  }),
+  hardware: Hardware,
   parameters: z.int(),
   steps: z.int(),
   words: z.int(),
@@ -76,12 +82,13 @@ export async function writeRecord(path: string, record: RunRecord): Promise<void
   await writeAtomically(path, `{\n${fields.join(",\n")}\n}\n`);
 }
 
-export function hardware(device: string): RunRecord["hardware"] {
-  const processor = cpus()[0]?.model ?? Deno.build.arch;
+export function hardware(device: string): Hardware {
+  const processor = cpus()[0]?.model ?? Deno.build.arch, cores = availableParallelism();
   return {
     device,
     processor,
-    cores: availableParallelism(),
+    cores,
+    threads: threadCount(),
     memoryGB: Math.round(totalmem() / 2 ** 30),
   };
 }

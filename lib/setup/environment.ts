@@ -45,7 +45,7 @@ export function compilerCall(prefix: string, args: string[]): [string, string[]]
   return [join(prefix, "bin", "c++"), [
     ...["-std=c++17", "-shared", "-fPIC", "-w", `-I${join(prefix, "include")}`, ...args],
     ...[`-L${library}`, "-ltensorflow", "-ltensorflow_framework", `-Wl,-rpath,${library}`],
-    ...(Deno.build.os === "darwin" ? ["-undefined", "dynamic_lookup"] : []),
+    ...(Deno.build.os === "darwin" ? ["-undefined", "dynamic_lookup"] : ["-Wl,-z,nodelete"]),
   ]];
 }
 
@@ -75,24 +75,31 @@ export async function buildOnce(
   });
 }
 
+/** Installs what the `text` of an environment file lists. */
+export async function createEnvironment(prefix: string, text: string, what: string): Promise<void> {
+  const conda = findConda(), file = `${prefix}.yml`;
+  notify(`First start: installing ${what} in ${prefix}`);
+  await Deno.writeTextFile(file, text);
+  const create = basename(conda) === "micromamba" ? ["create", "--yes"] : ["env", "create"];
+  await runProgram(`Installing ${what}`, conda, [...create, "-p", prefix, "-f", file], {
+    env: { CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" },
+  });
+}
+
 export async function ensureEnvironment(): Promise<Environment> {
   const text = environmentFile();
   const home = cachePath("environments", sha256(RECIPE + text).slice(0, 12));
-  const prefix = await buildOnce(home, async (prefix) => {
+  const built = await buildOnce(home, async (prefix) => {
     if (Deno.build.os === "windows") {
       throw new ParselabError("conda-forge has no libtensorflow for Windows; run parselab in WSL");
     }
-    const conda = findConda(), file = join(home, "environment.yml");
-    notify(`First start: installing TensorFlow, a compiler and Jupyter in ${home}`);
-    await Deno.writeTextFile(file, text);
-    const create = basename(conda) === "micromamba" ? ["create", "--yes"] : ["env", "create"];
-    await runProgram("Installing the environment", conda, [...create, "-p", prefix, "-f", file], {
-      env: { CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" },
-    });
+    await createEnvironment(prefix, text, "TensorFlow, a compiler and Jupyter");
     notify("Compiling the TensorFlow addon");
     const args = [...(await import("./addon.ts")).addonArguments(), "-o", join(prefix, ADDON)];
     await runProgram("Compiling the addon", ...compilerCall(prefix, args));
   });
+  // Paths into the prefix get stored, so they must not lead through a link that may go.
+  const prefix = Deno.realPathSync(built);
   return { prefix, addon: join(prefix, ADDON) };
 }
 

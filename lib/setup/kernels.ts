@@ -1,7 +1,7 @@
 /** Compiles the fused CPU kernels of `lib/engine/kernels` for this processor, once. */
-import { cpus } from "node:os";
+import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
-import { notify } from "../support/errors.ts";
+import { notify, ParselabError } from "../support/errors.ts";
 import { sha256 } from "../support/files.ts";
 import { packagePath } from "../support/paths.ts";
 import { runProgram } from "../support/process.ts";
@@ -12,6 +12,16 @@ const FLAGS = [
   ...(Deno.build.arch === "x86_64" ? ["-march=native", "-mprefer-vector-width=512"] : []),
   "-pthread",
 ];
+
+/** More threads than this gain nothing on a parser's small matrices. */
+const MOST_THREADS = 8;
+
+export function threadCount(): number {
+  const given = Deno.env.get("PARSELAB_THREADS");
+  const threads = given ? Number(given) : Math.min(MOST_THREADS, availableParallelism());
+  if (Number.isInteger(threads) && threads >= 1 && threads <= 256) return threads;
+  throw new ParselabError("PARSELAB_THREADS must be a whole number from 1 to 256");
+}
 
 /** Machines that share a cache, such as a cluster's nodes, may differ in their instructions. */
 function processor(): string {

@@ -21,3 +21,16 @@ export function quote(text: string): string {
 export function notify(message: string): void {
   console.error(message);
 }
+
+/** Runs a command. A fault that the user can mend ends it with one message, and no stack trace. */
+export async function exitOnError(command: () => Promise<unknown>): Promise<void> {
+  try {
+    await command();
+  } catch (error) {
+    // The reader of a pipe, such as `head`, has all that it wants.
+    if (error instanceof Deno.errors.BrokenPipe) Deno.exit(0);
+    if (!(error instanceof ParselabError)) throw error;
+    notify(`parselab: ${error.message}`);
+    Deno.exit(error.name === "Interrupted" ? 130 : 1);
+  }
+}

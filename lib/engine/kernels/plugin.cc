@@ -10,6 +10,9 @@
 #endif
 
 extern "C" void parselab_register(int threads) {
+  // Each of a process's JavaScript isolates calls this, and TensorFlow aborts on a repeated name.
+  static std::atomic<bool> registered{false};
+  if (registered.exchange(true)) return;
 #ifdef __GLIBC__
   // Tensors come and go by the thousand; returning each to the system costs page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);

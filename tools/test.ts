@@ -1,0 +1,21 @@
+/** `deno task test`: sets up, then runs the tests under the pinned Deno, in a cache of their own. */
+import { join } from "node:path";
+import { childVariables, ensureEnvironment } from "../lib/setup/environment.ts";
+import { ensureKernels } from "../lib/setup/kernels.ts";
+import { exitOnError } from "../lib/support/errors.ts";
+import { remove } from "../lib/support/files.ts";
+import { cachePath } from "../lib/support/paths.ts";
+
+await exitOnError(async () => {
+  const environment = await ensureEnvironment(), cache = await Deno.makeTempDir();
+  await ensureKernels(environment);
+  await Deno.symlink(cachePath("environments"), join(cache, "environments"));
+  const env = {
+    ...childVariables(environment),
+    ...{ PARSELAB_CACHE: cache, PARSELAB_RESULTS: join(cache, "results"), PARSELAB_MIRROR: "" },
+  };
+  const args = ["test", "-A", "--no-check", ...Deno.args];
+  const deno = new Deno.Command(join(environment.prefix, "bin", "deno"), { args, env });
+  Deno.exitCode = (await deno.spawn().status).code;
+  await remove(cache);
+});
