@@ -15,4 +15,7 @@ dependencies:
       - protobuf==3.20.3
       - spacy==3.7.5
       - stanza==1.8.2
+      - accelerate==0.20.3
+      # Named again, so that pip cannot swap them for other builds.
       - numpy==1.26.4
+      - torch==2.5.1

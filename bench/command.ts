@@ -1,0 +1,76 @@
+/** The `parse` command with the shipped models: its first tree, streaming, and long sentences. */
+import { join } from "node:path";
+import { loadParser } from "../lib/mod.ts";
+import { median, range } from "../lib/support/arrays.ts";
+import { notify } from "../lib/support/errors.ts";
+import { writeAtomically } from "../lib/support/files.ts";
+import { packagePath } from "../lib/support/paths.ts";
+import { DENO, type Job, measure, type Usage } from "./job.ts";
+
+const LENGTHS = [10, 30, 100, 300, 1000];
+
+export interface CommandResult {
+  /** From the start of the process to the first byte of output. */
+  readonly firstTreeSeconds: number;
+  /** Whole commands, start-up included, by the words of their input. */
+  readonly streaming: (Usage & { words: number })[];
+  readonly longest: Usage;
+  /** One sentence alone, in a running program. */
+  readonly lengths: { words: number; seconds: number }[];
+}
+
+export async function timeCommand(model: string, job: Job, rounds: number): Promise<CommandResult> {
+  notify(`${model}: timing the parse command`);
+  const file = join(job.folder, "input.txt"), words = job.sentences.flat();
+  const command = [
+    ...DENO,
+    packagePath("lib", "cli", "main.ts"),
+    "parse",
+    model,
+    file,
+    "--input=tokens",
+  ];
+  const repeated = async (sentences: string[][], take: () => Promise<Usage>): Promise<Usage> => {
+    await writeAtomically(file, sentences.map((sentence) => `${sentence.join(" ")}\n`).join(""));
+    const all: Usage[] = [];
+    while (all.length < rounds) all.push(await take());
+    return {
+      seconds: median(all.map((u) => u.seconds)),
+      megabytes: median(all.map((u) => u.megabytes)),
+    };
+  };
+
+  const first = await repeated(job.sentences, async () => {
+    const started = performance.now();
+    const child = new Deno.Command(command[0], { args: command.slice(1), stdout: "piped" }).spawn();
+    const reader = child.stdout.getReader();
+    await reader.read();
+    const seconds = (performance.now() - started) / 1000;
+    child.kill();
+    await Promise.all([reader.cancel(), child.status]);
+    return { seconds, megabytes: 0 };
+  });
+  const streaming: CommandResult["streaming"] = [];
+  for (const copies of [2, 20]) {
+    const usage = await repeated(
+      range(copies).flatMap(() => job.sentences),
+      () => measure(command),
+    );
+    streaming.push({ words: copies * words.length, ...usage });
+  }
+  const longest = await repeated([words.slice(0, 1000)], () => measure(command));
+
+  using parser = await loadParser(model);
+  parser.parse(job.sentences.slice(0, 200));
+  const lengths = LENGTHS.map((length) => ({
+    words: length,
+    seconds: median(
+      range(rounds).map(() => {
+        const started = performance.now();
+        parser.parse([words.slice(0, length)]);
+        return (performance.now() - started) / 1000;
+      }),
+    ),
+  }));
+  return { firstTreeSeconds: first.seconds, streaming, longest, lengths };
+}

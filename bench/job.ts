@@ -1,0 +1,79 @@
+/** One measurement, as every worker reads it, and the running of a worker as its own process. */
+import { join } from "node:path";
+import { threads } from "../lib/engine/fused.ts";
+import { environment } from "../lib/engine/tf.ts";
+import type { RunSpec } from "../lib/experiments/spec.ts";
+import { buildOnce, createEnvironment } from "../lib/setup/environment.ts";
+import { ParselabError } from "../lib/support/errors.ts";
+import { sha256 } from "../lib/support/files.ts";
+import { cachePath, packagePath } from "../lib/support/paths.ts";
+
+export type Work = "train" | "parse";
+
+export interface Job {
+  readonly spec: RunSpec;
+  /** A file of training trees, and batches as their positions in it. */
+  readonly train: string;
+  readonly batches: number[][];
+  /** How many of the first batches are not timed. */
+  readonly warmUp: number;
+  /** The words of the other batches. */
+  readonly trainWords: number;
+  readonly sentences: string[][];
+  /** Where a worker may keep files. */
+  readonly folder: string;
+  /** The peer's batch settings to try. */
+  readonly settings?: Record<Work, number[]>;
+  /** Has SuPar train for this long, in place of the timing. */
+  readonly raceSeconds?: number;
+  /** Has our worker count each op's time and arithmetic. */
+  readonly profile?: boolean;
+}
+
+export interface Usage {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+export const DENO = [join(environment.prefix, "bin", "deno"), "run", "-A"];
+
+/** The lines that a command prints, and what it used. */
+export async function measure(
+  command: string[],
+  env: Record<string, string> = {},
+): Promise<Usage & { lines: string[] }> {
+  const { stdout, stderr, success } = await new Deno.Command(
+    join(environment.prefix, "bin", "python"),
+    {
+      args: [packagePath("bench", "peak.py"), ...command],
+      env: { ...env, PYTHONDONTWRITEBYTECODE: "1" },
+    },
+  ).output();
+  const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  if (!success) throw new ParselabError(`${command.join(" ")} failed:\n${err.slice(-3000)}`);
+  const lines = out.trimEnd().split("\n");
+  return { ...JSON.parse(lines.pop()!), lines };
+}
+
+async function peerPython(): Promise<string> {
+  const text = Deno.readTextFileSync(packagePath("bench", "peers", "environment.yml"));
+  const home = cachePath("environments", `peers-${sha256(text).slice(0, 12)}`);
+  const prefix = await buildOnce(home, (prefix) => createEnvironment(prefix, text, "the peers"));
+  return join(prefix, "bin", "python");
+}
+
+/** Runs a script of this folder on a job. Its last line is its result. */
+export async function runWorker<T>(
+  script: string,
+  job: Partial<Job>,
+): Promise<Usage & { result: T }> {
+  const file = await Deno.makeTempFile();
+  try {
+    await Deno.writeTextFile(file, JSON.stringify({ ...job, threads }));
+    const runner = script.endsWith(".py") ? [await peerPython()] : DENO;
+    const { lines, ...usage } = await measure([...runner, packagePath("bench", script), file]);
+    return { ...usage, result: JSON.parse(lines.at(-1)!) };
+  } finally {
+    await Deno.remove(file);
+  }
+}

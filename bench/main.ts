@@ -1,0 +1,133 @@
+/** `deno task bench`: measures, prints tables, and leaves a record of each part in the store. */
+import { join } from "node:path";
+import { Command, Option } from "npm:commander@15.1.0";
+import { print } from "../lib/cli/output.ts";
+import { threads } from "../lib/engine/fused.ts";
+import { affine } from "../lib/engine/ops.ts";
+import { device, tf } from "../lib/engine/tf.ts";
+import { currentCommit, hardware } from "../lib/experiments/record.ts";
+import { writableStore } from "../lib/experiments/store.ts";
+import { table } from "../lib/mod.ts";
+import { range } from "../lib/support/arrays.ts";
+import { exitOnError } from "../lib/support/errors.ts";
+import { writeAtomically } from "../lib/support/files.ts";
+import { validate, z } from "../lib/support/schema.ts";
+import { timeCommand } from "./command.ts";
+import { runWorker } from "./job.ts";
+import { race, suparTarget } from "./race.ts";
+import { compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
+
+async function show(caption: string, rows: object[]): Promise<void> {
+  print(`${(await table(rows, caption)).bundle["text/plain"]}\n`);
+}
+
+/** The best rate that we or PyTorch reach on a 2048³ product, in operations a second. */
+async function productRate(): Promise<number> {
+  const seconds = tf.tidy(() => {
+    const x = tf.ones([2048, 2048]);
+    return range(10).map(() => {
+      const started = performance.now();
+      affine(x, x).dispose();
+      return (performance.now() - started) / 1000;
+    });
+  });
+  const { result } = await runWorker<number>("peers/product.py", {});
+  return Math.max(result, 2 * 2048 ** 3 / Math.min(...seconds));
+}
+
+async function benchRow(name: RowName, rounds: number): Promise<object> {
+  const job = await jobOf(name), { peer: peerName } = ROWS[name];
+  if (peerName === "supar") await suparTarget(job);
+  const rate = await productRate(), result = await compareRow(name, job, rounds);
+  const { ours, peer, profiles, words } = result, works = ["train", "parse"] as const;
+  const line = (what: string, key: keyof typeof ours): object => (
+    {
+      "": what,
+      ours: Math.round(ours[key]),
+      [peerName]: Math.round(peer[key]),
+      ratio: ours[key] / peer[key],
+    }
+  );
+  await show(
+    `${name}, on ${threads} threads; a large product runs at ${Math.round(rate / 1e9)} GFLOP/s`,
+    [
+      ...works.map((work) => ({
+        ...line(`${work}, words/s`, work),
+        "our % of that rate": Math.round(
+          100 * profiles[work].operations * ours[work] / words[work] / rate,
+        ),
+      })),
+      line("peak MB", "megabytes"),
+    ],
+  );
+  await show(
+    "Where our time goes, in %",
+    works.map((work) => ({ "": work, ...profiles[work].shares })),
+  );
+  return { ...result, rate };
+}
+
+async function benchRace(): Promise<object> {
+  const job = await jobOf("dependency"), result = await race(await suparTarget(job), job);
+  const { target, reached } = result, seconds = reached && reached.tagger + reached.parser;
+  await show("Training time to SuPar's dev LAS on ud-en-ewt", [
+    { "": "supar", LAS: target.las, seconds: target.seconds },
+    {
+      "": "ours, taggers included",
+      LAS: reached?.las,
+      seconds,
+      sooner: seconds && target.seconds / seconds,
+    },
+  ]);
+  return result;
+}
+
+async function benchCommand(rounds: number): Promise<object> {
+  const job = await jobOf("dependency"), results: Record<string, object> = {};
+  for (const model of ["en-constituency", "en-dependency"]) {
+    const result = results[model] = await timeCommand(model, job, rounds);
+    const { firstTreeSeconds, streaming, longest, lengths } = result;
+    await show(`parse ${model}`, [
+      { input: "first tree", seconds: firstTreeSeconds },
+      ...streaming.map(({ words, ...usage }) => ({ input: `${words} words`, ...usage })),
+      { input: "a sentence of 1000 words", ...longest },
+    ]);
+    await show(
+      "One sentence",
+      lengths.map(({ words, seconds }) => ({ words, ms: 1000 * seconds })),
+    );
+  }
+  return results;
+}
+
+const PARTS: Record<string, (rounds: number) => Promise<object>> = {
+  ...Object.fromEntries(
+    Object.keys(ROWS).map((name) => [name, (n: number) => benchRow(name as RowName, n)]),
+  ),
+  race: benchRace,
+  command: benchCommand,
+};
+
+const flags = new Command("bench")
+  .description("Time parselab beside benepar and SuPar. Run nothing else meanwhile.")
+  .addOption(new Option("--only <part...>", "run these parts alone").choices(Object.keys(PARTS)))
+  .option("--rounds <n>", "how many rounds each median is taken over", Number, 3)
+  .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number }>();
+
+await exitOnError(async () => {
+  const rounds = validate(z.int().min(3), flags.rounds, "--rounds");
+  for (const part of flags.only ?? Object.keys(PARTS)) {
+    const about = {
+      format: 1,
+      commit: currentCommit(),
+      date: new Date(),
+      hardware: hardware(device),
+    };
+    const record = JSON.stringify(
+      { ...about, ...await PARTS[part](rounds) },
+      (_, x) => typeof x === "number" && !Number.isInteger(x) ? Number(x.toPrecision(5)) : x,
+      1,
+    );
+    await writeAtomically(join(writableStore(), "benchmarks", `${part}.json`), `${record}\n`);
+  }
+});

@@ -1,0 +1,123 @@
+/** Us beside a peer: the same sentences, batches and threads, in turn. */
+import { join } from "node:path";
+import { hardware } from "../lib/experiments/record.ts";
+import { hashOf } from "../lib/experiments/spec.ts";
+import { specify } from "../lib/experiments/specify.ts";
+import { formatConllu, formatTree, formsOf, loadCorpus, wordsOf } from "../lib/mod.ts";
+import { median, sum } from "../lib/support/arrays.ts";
+import { notify } from "../lib/support/errors.ts";
+import { writeAtomically } from "../lib/support/files.ts";
+import { cachePath } from "../lib/support/paths.ts";
+import { Random } from "../lib/support/random.ts";
+import { epochBatches } from "../lib/train/batches.ts";
+import { type Job, runWorker, type Work } from "./job.ts";
+import type { Profile } from "./profile.ts";
+
+const BUDGETS = [125, 250, 500, 1000, 2000];
+
+/** `batches` are timed, and `parsed` dev sentences. `settings` are the peer's, to choose among. */
+export const ROWS = {
+  "span-small": {
+    spec: specify("constituency", { corpus: "en-masc" }),
+    ...{ peer: "benepar", batches: 30, parsed: 544 },
+    settings: { train: BUDGETS.slice(1, 4), parse: BUDGETS },
+  },
+  "span-paper": {
+    spec: specify("constituency", { corpus: "en-masc", scale: "paper" }),
+    ...{ peer: "benepar", batches: 8, parsed: 200 },
+    settings: { train: BUDGETS.slice(1, 4), parse: BUDGETS.slice(1) },
+  },
+  "dependency": {
+    spec: specify("dependency", { corpus: "ud-en-ewt" }),
+    ...{ peer: "supar", batches: 40, parsed: 2001 },
+    settings: { train: [0], parse: [500, 1000, 2000, 5000] },
+  },
+};
+export type RowName = keyof typeof ROWS;
+
+export async function jobOf(name: RowName): Promise<Job> {
+  const { spec, batches, parsed } = ROWS[name], warmUp = Math.ceil(batches / 8);
+  const folder = cachePath("bench", hashOf(hardware("cpu")));
+  const { train, dev } = spec.task === "constituency"
+    ? await loadCorpus(spec.task, spec.corpus).then(({ train, dev }) => ({
+      train: train.map((tree) => ({ words: wordsOf(tree), text: `${formatTree(tree)}\n` })),
+      dev: dev.map(wordsOf),
+    }))
+    : await loadCorpus(spec.task, spec.corpus).then(({ train, dev }) => ({
+      // SuPar reads no ranges or empty nodes.
+      train: train.map(({ words }) => ({
+        comments: [],
+        words,
+        multiwordTokens: [],
+        emptyNodes: [],
+      }))
+        .map((tree) => ({ words: formsOf(tree), text: formatConllu(tree) })),
+      dev: dev.map(formsOf),
+    }));
+  const file = join(folder, spec.task === "constituency" ? "train.mrg" : "train.conllx");
+  await writeAtomically(file, train.map(({ text }) => text).join(""));
+  // Sorted by length, so that the peer too is spared most padding.
+  const epoch = epochBatches(
+    train.map(({ words }, index) => ({ words, index })),
+    { batchSentences: 32, sortedBatches: 50 },
+    new Random("bench"),
+  ).slice(0, warmUp + batches);
+  return {
+    ...{ spec, folder, train: file, warmUp },
+    batches: epoch.map(({ examples }) => examples.map(({ index }) => index)),
+    trainWords: sum(epoch.slice(warmUp).flatMap((b) => b.examples.map((s) => s.words.length))),
+    sentences: parsed < dev.length ? new Random("bench").shuffled(dev).slice(0, parsed) : dev,
+  };
+}
+
+/** Words a second for each work, and peak memory over both. */
+type Side = Record<Work | "megabytes", number>;
+
+export interface RowResult {
+  readonly ours: Side;
+  readonly peer: Side;
+  readonly rounds: Record<"ours" | "peer", Side[]>;
+  /** The peer's quickest batch settings. */
+  readonly settings: Record<Work, number[]>;
+  readonly profiles: Record<Work, Profile>;
+  readonly words: Record<Work, number>;
+}
+
+export async function compareRow(name: RowName, job: Job, count: number): Promise<RowResult> {
+  const { peer, settings: offered } = ROWS[name];
+  const scripts = { ours: "ours.ts", peer: `peers/run_${peer}.py` };
+  const words = { train: job.trainWords, parse: job.sentences.flat().length };
+  type Times = Record<Work, number[]>;
+
+  notify(`${name}: finding ${peer}'s best batch settings`);
+  const { result: tried } = await runWorker<Times>(scripts.peer, { ...job, settings: offered });
+  const best = (
+    work: Work,
+  ): number[] => [offered[work][tried[work].indexOf(Math.min(...tried[work]))]];
+  const settings = { train: best("train"), parse: best("parse") };
+
+  const rounds: RowResult["rounds"] = { ours: [], peer: [] };
+  for (let round = 1; round <= count; round++) {
+    notify(`${name}: round ${round} of ${count}`);
+    for (const side of ["ours", "peer"] as const) {
+      const { result, megabytes } = await runWorker<Times>(scripts[side], { ...job, settings });
+      const [train, parse] = (["train", "parse"] as const).map((w) => words[w] / result[w][0]);
+      rounds[side].push({ train, parse, megabytes });
+    }
+  }
+  const medians = (all: Side[]): Side => ({
+    train: median(all.map(({ train }) => train)),
+    parse: median(all.map(({ parse }) => parse)),
+    megabytes: median(all.map(({ megabytes }) => megabytes)),
+  });
+  const profiles =
+    (await runWorker<RowResult["profiles"]>(scripts.ours, { ...job, profile: true })).result;
+  return {
+    ours: medians(rounds.ours),
+    peer: medians(rounds.peer),
+    rounds,
+    settings,
+    profiles,
+    words,
+  };
+}
