@@ -146,7 +146,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
   },
 };
 
-function tagger(hidden: number, length: number, folds: number): TaggerSpec {
+function tagger(hidden: number, length: number, leastSteps: number, folds: number): TaggerSpec {
   return {
     words: [
       { kind: "table", ...COMMON_WORDS, width: hidden / 2 },
@@ -155,7 +155,8 @@ function tagger(hidden: number, length: number, folds: number): TaggerSpec {
     settings: { hidden, layers: 1, dropout: 0.3 },
     training: {
       ...BUCKETED,
-      ...{ learningRate: 8e-3, warmupSteps: 50, adam: KITAEV_ADAM, schedule: epochs(length, 2) },
+      ...{ learningRate: 8e-3, warmupSteps: 50, adam: KITAEV_ADAM },
+      schedule: { kind: "linear", length, unit: "epochs", checks: 2, leastSteps },
     },
     folds,
     // Its own seed, so that the parsers of a table share one set of tags.
@@ -164,7 +165,7 @@ function tagger(hidden: number, length: number, folds: number): TaggerSpec {
 }
 
 export const TAGGER: Record<Scale, TaggerSpec> = {
-  paper: tagger(256, 20, 10),
-  compact: tagger(96, 6, 4),
-  smoke: tagger(32, 12, 2),
+  paper: tagger(256, 20, 2000, 10),
+  compact: tagger(96, 6, 500, 4),
+  smoke: tagger(32, 12, 60, 2),
 };

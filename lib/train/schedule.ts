@@ -21,6 +21,8 @@ export const TrainingSettings = z.strictObject({
       length: count,
       unit: z.enum(["steps", "epochs"]),
       checks: count,
+      /** The fewest steps, for a corpus so small that its epochs are too short. */
+      leastSteps: count.optional(),
     }),
     /** The rate halves, and later training ends, after so many epochs with no new best. */
     z.strictObject({
@@ -62,7 +64,8 @@ export function scheduleOf(settings: TrainingSettings, stepsPerEpoch: number): S
   const evenly = (checks: number, span: number) => (step: number): boolean =>
     Math.floor(step * checks / span) > Math.floor((step - 1) * checks / span);
   if (schedule.kind === "linear") {
-    const steps = schedule.length * (schedule.unit === "epochs" ? stepsPerEpoch : 1);
+    const planned = schedule.length * (schedule.unit === "epochs" ? stepsPerEpoch : 1);
+    const steps = Math.max(planned, schedule.leastSteps ?? 1);
     const warmup = Math.min(settings.warmupSteps, Math.floor(steps / 5));
     return {
       steps,
