@@ -29,11 +29,10 @@ async function fetchInto(url: string, part: string, onProgress?: DownloadProgres
     const total = length === null ? undefined : received + Number(length);
     using file = await Deno.open(part, { create: true, append: true });
     await file.truncate(received);
-    const writer = file.writable.getWriter();
     for await (const chunk of response.body) {
       clearTimeout(timer);
       timer = watch();
-      await writer.write(chunk);
+      for (let at = 0; at < chunk.length;) at += await file.write(chunk.subarray(at));
       received += chunk.length;
       onProgress?.(received, total);
     }

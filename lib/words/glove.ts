@@ -41,6 +41,7 @@ async function* member(archive: string, name: string): AsyncGenerator<Uint8Array
 /** The text of a published set, downloaded if need be. Undefined for any other name. */
 export async function publishedVectors(
   name: string,
+  site = "https://nlp.stanford.edu/data",
 ): Promise<AsyncIterable<Uint8Array> | undefined> {
   if (!isPublishedGlove(name)) return;
   const file = name.startsWith("glove.6B") ? "glove.6B.zip" : `${name}.zip`;
@@ -50,7 +51,7 @@ export async function publishedVectors(
     `${archive}.lock`,
     `downloading ${file}`,
     () =>
-      download(`https://nlp.stanford.edu/data/${file}`, archive, (bytes, total) => {
+      download(`${site}/${file}`, archive, (bytes, total) => {
         status.show(`${file}: ${Math.round(bytes / 1e6)} of ${Math.round((total ?? 0) / 1e6)} MB`);
       }),
   );
