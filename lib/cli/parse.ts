@@ -44,8 +44,9 @@ function render(parser: Parser, items: Item[], first: number, json: boolean): st
         : `${formatTree(tree)}\n`
     );
   }
+  // CoNLL-U requires composed accents.
   const trees = items.map(({ tree, words, joined }, i) =>
-    tree ?? unparsed(words, first + i, joined)
+    tree ?? unparsed(words.map((word) => word.normalize()), first + i, joined)
   );
   return parser.parse(trees).map((tree, i) => {
     if (!json) return formatConllu(tree);

@@ -74,6 +74,7 @@ export async function loadBracketRules(nameOrPath: string): Promise<BracketRules
       : `${quote(keyword)} is no EVALB keyword`;
     throw errorAt(nameOrPath, i + 1, cause);
   });
+  if (settings.length === 0) throw new ParselabError(`${nameOrPath}: the file has no settings`);
   const all = (keyword: string): string[][] =>
     settings.filter((setting) => setting.keyword === keyword).map(({ values }) => values);
   const name = basename(nameOrPath);

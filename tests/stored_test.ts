@@ -1,0 +1,128 @@
+/** What a release stores, and what later ones must go on meaning by it. */
+import { basename } from "node:path";
+import { assert, assertAlmostEquals, assertEquals, assertNotEquals, assertRejects } from "#assert";
+import { scoresOf } from "../lib/evaluate/counts.ts";
+import { readRecord } from "../lib/experiments/record.ts";
+import { identify } from "../lib/experiments/spec.ts";
+import { specify } from "../lib/experiments/specify.ts";
+import { findRecord, storeRecord } from "../lib/experiments/store.ts";
+import * as api from "../lib/mod.ts";
+import { packagePath } from "../lib/support/paths.ts";
+import { sample, scratch, withVariables } from "./support/harness.ts";
+
+const { loadParser, ParselabError, runExperiment, train } = api;
+const quick = { corpus: "sample", scale: "smoke", steps: 2, onProgress() {} };
+
+Deno.test("the stable API keeps its names", () => {
+  const released =
+    `Interrupted ParselabError drawArcs drawTree figure formatConllu formatTree formsOf
+    learningCurves leaves loadBracketRules loadCorpus loadParser pairedBootstrap parseBrackets
+    parseConll prepareTree published readConll readTrees runExperiment scoreAttachments scoreBrackets
+    scoreInterval table train wordsOf`.split(/\s+/);
+  assertEquals(Object.keys(api), released);
+});
+
+// If these move, results have changed: raise the component's revision, and pin the new values.
+const PINNED = {
+  constituency: {
+    corpus: "sample",
+    hash: "5177e8c6ac11b93c",
+    losses: [39.988, 36.923, 35.792, 33.923],
+  },
+  dependency: {
+    corpus: "ud-sample",
+    hash: "0f750ec6370f3867",
+    losses: [38.864, 39.861, 15.243, 14.983],
+  },
+};
+for (const [task, { corpus, hash, losses }] of Object.entries(PINNED)) {
+  Deno.test(`a ${task} run keeps its hash and its loss curve`, async () => {
+    const rest = task === "dependency" ? { tags: false, set: { "parser.softmaxSteps": 2 } } : {};
+    const { record } = await train(task, { ...quick, corpus, steps: 4, ...rest });
+    assertEquals([record.hash, record.curve.length], [hash, losses.length]);
+    record.curve.forEach(({ loss }, i) => assertAlmostEquals(loss, losses[i], 0.02));
+  });
+}
+
+Deno.test("a run's hash follows its files' contents, and not their folder", async () => {
+  await using folder = scratch();
+  const text = Deno.readTextFileSync(sample("train.mrg"));
+  const hash = async (train) =>
+    (await identify(specify("constituency", { corpus: { train, dev: sample("dev.mrg") } }))).hash;
+  assertEquals(await hash(folder.file("train.mrg", text)), await hash(sample("train.mrg")));
+  assertNotEquals(
+    await hash(folder.file("train.mrg", `${text}(A (B c))`)),
+    await hash(sample("train.mrg")),
+  );
+});
+
+Deno.test("every committed record opens, and its scores follow from its counts", async () => {
+  const files = [...Deno.readDirSync(packagePath("results", "runs"))];
+  assert(files.length > 0);
+  for (const { name } of files) {
+    const { hash, dev, test } = await readRecord(packagePath("results", "runs", name));
+    assertEquals(hash, basename(name, ".json"));
+    for (const { scores, counts } of [dev, test]) {
+      assertEquals(scoresOf(counts, ...Object.keys(scores)), scores);
+    }
+  }
+});
+
+Deno.test("the committed tables follow from the committed records, and none is missing", async () => {
+  await using folder = scratch();
+  using _ = withVariables({ PARSELAB_RESULTS: folder.path() });
+  for (const name of ["pretraining_comparison", "baselines"]) {
+    assertEquals((await runExperiment(name, { scale: "compact" })).missing, []);
+    const [ours, committed] = [folder.path(), packagePath("results")].map((store) =>
+      Deno.readTextFileSync(`${store}/tables/${name}.csv`)
+    );
+    assertEquals(ours, committed);
+  }
+});
+
+Deno.test("a shipped model is under 10 MB, and comes from a committed run", async () => {
+  for (const name of ["en-constituency", "en-dependency"]) {
+    const folder = packagePath("results", "models", name);
+    const bytes = [...Deno.readDirSync(folder)].reduce(
+      (n, file) => n + Deno.statSync(`${folder}/${file.name}`).size,
+      0,
+    );
+    using parser = await loadParser(name);
+    assert(bytes < 10e6 && await findRecord(parser.training.run), name);
+  }
+});
+
+Deno.test("a damaged or newer model is refused by name, and never overwritten", async () => {
+  await using folder = scratch();
+  const out = folder.path("model"), card = `${out}/model.json`;
+  await train("constituency", { ...quick, out });
+  await assertRejects(
+    () => loadParser(out, "dependency"),
+    ParselabError,
+    "is a constituency parser",
+  );
+  Deno.truncateSync(`${out}/weights.safetensors`, 9000);
+  await assertRejects(() => loadParser(out), ParselabError, "weights.safetensors: damaged");
+  for (const [text, cause] of [['{"format": 2}', "format 2 is newer"], ['{"form', "damaged"]]) {
+    Deno.writeTextFileSync(card, text);
+    await assertRejects(() => loadParser(out), ParselabError, `model.json: ${cause}`);
+    await assertRejects(
+      () => train("constituency", { ...quick, out }),
+      ParselabError,
+      `model.json: ${cause}`,
+    );
+    assertEquals(Deno.readTextFileSync(card), text);
+  }
+});
+
+Deno.test("a newer record is refused by name, and never overwritten", async () => {
+  await using folder = scratch();
+  using _ = withVariables({ PARSELAB_RESULTS: folder.path() });
+  const { record } = await train("constituency", quick),
+    path = folder.path("runs", `${record.hash}.json`);
+  await storeRecord(record);
+  assertEquals(await findRecord(record.hash), record);
+  Deno.writeTextFileSync(path, '{"format": 2}');
+  await assertRejects(() => storeRecord(record), ParselabError, `${path}: format 2 is newer`);
+  assertEquals(Deno.readTextFileSync(path), '{"format": 2}');
+});
