@@ -9,7 +9,10 @@ import { cachePath } from "../lib/support/paths.ts";
 await exitOnError(async () => {
   const environment = await ensureEnvironment(), cache = await Deno.makeTempDir();
   await ensureKernels(environment);
-  await Deno.symlink(cachePath("environments"), join(cache, "environments"));
+  for (const kept of ["environments", "hub"]) {
+    await Deno.mkdir(cachePath(kept), { recursive: true });
+    await Deno.symlink(cachePath(kept), join(cache, kept));
+  }
   const env = {
     ...childVariables(environment),
     ...{ PARSELAB_CACHE: cache, PARSELAB_RESULTS: join(cache, "results"), PARSELAB_MIRROR: "" },

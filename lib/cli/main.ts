@@ -67,7 +67,10 @@ program.command("train")
   .option("--train <file>", "your own training trees")
   .option("--dev <file>", "your own dev trees, which pick the best model")
   .option("--test <file>", "your own test trees, scored once at the end")
-  .option("--words <spec>", "characters, table, glove[:FILE] or vectors:FILE, joined by +")
+  .option(
+    "--words <spec>",
+    "characters, table, glove[:FILE], vectors:FILE or bert:NAME_OR_FOLDER, joined by +",
+  )
   .addOption(scale())
   .option("--steps <n>", "train for this many updates", numberFrom(1, true))
   .addOption(

@@ -27,11 +27,8 @@ async function downloadFiles(entry: CorpusEntry, folder: string): Promise<void> 
   using status = statusLine();
   try {
     for (const [i, path] of paths.entries()) {
-      await download(fileUrl(entry, path), join(folder, path), (bytes) => {
-        status.show(
-          `${entry.id}: file ${i + 1} of ${paths.length}, ${(bytes / 1e6).toFixed(1)} MB`,
-        );
-      });
+      const progress = status.bytes(`${entry.id}, file ${i + 1} of ${paths.length}`);
+      await download(fileUrl(entry, path), join(folder, path), progress);
     }
   } catch (error) {
     throw new ParselabError(

@@ -49,13 +49,18 @@ export class Adam {
   update(step: number, learningRate: number): void {
     const { beta1, beta2, epsilon } = this.settings;
     tf.tidy(() => {
-      const numbers = [beta1 ** step, beta2 ** step, learningRate, beta1, beta2, epsilon]
-        .map(scalar);
+      const powers = [beta1 ** step, beta2 ** step].map(scalar),
+        rates = new Map<number, tf.Tensor>();
+      const constants = [beta1, beta2, epsilon].map(scalar);
       for (const slot of this.#slots) {
         const { parameter, mean, variance, gradient } = slot;
         if (!gradient) continue;
         parameter.release();
         const handles = [parameter.handle, mean.handle, variance.handle];
+        if (!rates.has(parameter.rate)) {
+          rates.set(parameter.rate, scalar(learningRate * parameter.rate));
+        }
+        const numbers = [...powers, rates.get(parameter.rate)!, ...constants];
         ops("ResourceApplyAdam", [...handles, ...numbers, gradient], 0);
         gradient.dispose();
         slot.gradient = undefined;

@@ -134,6 +134,12 @@ export const CHECKS: readonly Check[] = [
     (x) => plain.combine(x, [picks.slice(0, 3), picks.slice(3)], (a, b) => a * b),
   ),
   compare("ReLU", [[4, 9]], ops.relu, plain.relu),
+  compare(
+    "GELU",
+    [[4, 9]],
+    (x) => ops.gelu(tf.mul(x, 4)),
+    (x) => x.map((row) => row.map((v) => plain.gelu(4 * v))),
+  ),
   compare("sigmoid", [[4, 9]], ops.sigmoid, (x) => x.map((row) => row.map(plain.sigmoid))),
   compare(
     "gather",
@@ -141,7 +147,12 @@ export const CHECKS: readonly Check[] = [
     (x) => ops.gather(x, ops.indices(picks)),
     (x) => picks.map((i) => x[i]),
   ),
-  compare("layer norm", [[4, 21], [21], [21]], ops.layerNorm, plain.layerNorm),
+  compare(
+    "layer norm",
+    [[4, 21], [21], [21]],
+    (x, gain, bias) => ops.layerNorm(x, gain, bias),
+    plain.layerNorm,
+  ),
   compare(
     "cross-entropy",
     [[6, 5]],

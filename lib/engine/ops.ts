@@ -55,6 +55,18 @@ export function relu(x: Tensor): Tensor {
   });
 }
 
+/** x·Φ(x) (Hendrycks & Gimpel 2016). */
+export function gelu(x: Tensor): Tensor {
+  if (!fused) {
+    return tf.tidy(() => tf.mul(x, tf.mul(tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1), 0.5)));
+  }
+  return differentiable([x], () => ({
+    value: op("ParselabGelu", [x, x]),
+    saved: [x],
+    backward: (dy, [x]) => [op("ParselabGeluGrad", [dy, x])],
+  }));
+}
+
 export function sigmoid(x: Tensor): Tensor {
   return differentiable([x], () => {
     const y = op("Sigmoid", [x]);
@@ -77,17 +89,22 @@ export function gather(x: Tensor, index: Tensor): Tensor {
 export const LAYER_NORM_EPSILON = 1e-5;
 
 /** Normalises each row of x: [rows, width], then applies gain and bias: [width]. */
-export function layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Tensor {
+export function layerNorm(
+  x: Tensor,
+  gain: Tensor,
+  bias: Tensor,
+  floor = LAYER_NORM_EPSILON,
+): Tensor {
   if (!fused) {
     return tf.tidy(() => {
       const centred = tf.sub(x, tf.mean(x, 1, true)),
         variance = tf.mean(tf.square(centred), 1, true);
-      const normal = tf.mul(centred, tf.rsqrt(tf.add(variance, LAYER_NORM_EPSILON)));
+      const normal = tf.mul(centred, tf.rsqrt(tf.add(variance, floor)));
       return tf.add(tf.mul(normal, gain), bias);
     });
   }
   return differentiable([x, gain, bias], () => {
-    const epsilon = scalar(LAYER_NORM_EPSILON);
+    const epsilon = scalar(floor);
     return {
       value: op("ParselabLayerNorm", [x, gain, bias, epsilon]),
       saved: [x, gain, epsilon],

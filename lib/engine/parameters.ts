@@ -14,10 +14,15 @@ export class Parameter {
   readonly handle: tf.Tensor;
   #value?: tf.Tensor;
 
-  constructor(readonly shape: number[], values: Float32Array, readonly trainable = true) {
+  /** @param rate multiplies the learning rate; 0 freezes the parameter */
+  constructor(readonly shape: number[], values: Float32Array, readonly rate: number) {
     // Every handle has the shape attribute "vector", so that TensorFlow caches one kernel for all.
     this.handle = tf.keep(op("VarHandleOp", [], DTYPE, attr.shape("shape", [-1]), ANONYMOUS));
     this.assign(values);
+  }
+
+  get trainable(): boolean {
+    return this.rate > 0;
   }
 
   /** The current value, which stays valid until the next update. */
@@ -70,11 +75,17 @@ export class Parameters {
     private readonly origin: Origin,
     private readonly prefix = "",
     readonly all: Map<string, Parameter> = new Map(),
+    private readonly rate = 1,
   ) {}
 
   /** A view that puts `name.` before the names of the parameters added through it. */
   scope(name: string): Parameters {
-    return new Parameters(this.origin, `${this.prefix}${name}.`, this.all);
+    return new Parameters(this.origin, `${this.prefix}${name}.`, this.all, this.rate);
+  }
+
+  /** A view whose parameters learn at this share of the rate. */
+  atRate(share: number): Parameters {
+    return new Parameters(this.origin, this.prefix, this.all, this.rate * share);
   }
 
   add(name: string, shape: number[], initialiser: Initialiser, trainable = true): Parameter {
@@ -87,7 +98,7 @@ export class Parameters {
       values = new Float32Array(shape.reduce((a, b) => a * b, 1));
       for (let i = 0; i < values.length; i++) values[i] = initialiser(random, i);
     } else values = stored(weights, name, shape);
-    const parameter = new Parameter(shape, values, trainable);
+    const parameter = new Parameter(shape, values, trainable ? this.rate : 0);
     this.all.set(name, parameter);
     return parameter;
   }

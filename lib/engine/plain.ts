@@ -99,3 +99,10 @@ export function pairScores(mlp: Matrix[], heads: number[], dependents: number[])
   const hidden = [ofHead, ofDependent].reduce((a, b) => combine(a, b, (x, y) => x + y), product);
   return affine(relu(hidden), mlp[5]);
 }
+
+/** x·Φ(x), with Φ from its power series. */
+export function gelu(x: number): number {
+  let series = 0;
+  for (let k = 1, term = x; k < 400; term *= x * x / (k += 2)) series += term;
+  return x * (0.5 + series * Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI));
+}

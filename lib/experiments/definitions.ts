@@ -1,5 +1,7 @@
 /** The experiments: each is a list of named runs at a given scale. */
+import { join } from "node:path";
 import { ParselabError } from "../support/errors.ts";
+import { folderSetting } from "../support/paths.ts";
 import type { Scale } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 import { type Choices, specify } from "./specify.ts";
@@ -7,6 +9,8 @@ import { type Choices, specify } from "./specify.ts";
 export interface Row {
   readonly row: string;
   readonly spec: RunSpec;
+  /** See `identify`. */
+  readonly digests?: Record<string, string>;
 }
 
 /** Kitaev et al., Table 1. */
@@ -15,7 +19,7 @@ function pretrainingComparison(scale: Scale): Row[] {
   return [{ row: "none", spec: specify("constituency", { corpus, scale, words: "characters" }) }];
 }
 
-/** Both parsers from scratch. Step counts are what `train --minutes` gave on two cores. */
+/** Both parsers from scratch. Step counts are what `train --minutes` gave on one core. */
 function baselines(scale: Scale): Row[] {
   const row = (row: string, task: RunSpec["task"], choices: Choices): Row => {
     const sample = task === "constituency" ? "sample" : "ud-sample";
@@ -29,7 +33,19 @@ function baselines(scale: Scale): Row[] {
       set: { "parser.decoder": decoder },
     })
   );
-  return hungarian;
+  const english = { corpus: "ud-en-ewt", steps: 10904 };
+  const glove = join(folderSetting("PARSELAB_MIRROR") ?? "", "glove", "glove.en.100d.txt.gz");
+  const withGlove = {
+    ...row("en-ewt-glove", "dependency", { ...english, steps: 2, words: `glove:${glove}` }),
+    digests: { "words.0": "d18c93a4ad9ebccbabedfd4505a503b874747b107c74eaa44acf857554ea3e5f" },
+  };
+  return [
+    row("en-masc", "constituency", { corpus: "en-masc", steps: 5234 }),
+    row("id-icon", "constituency", { corpus: "id-icon", steps: 3 }),
+    row("en-ewt", "dependency", english),
+    ...(scale === "smoke" ? [] : [withGlove]),
+    ...hungarian,
+  ];
 }
 
 const EXPERIMENTS = new Map([

@@ -17,9 +17,10 @@ function encoderWeights(spec: RunSpec): number {
 export function estimateSeconds(spec: RunSpec): number {
   const { schedule, batchSentences } = spec.training;
   const epoch = typeof spec.corpus === "string" ? catalogueEntry(spec.corpus).sentences.train : 1e4;
-  const sentences = schedule.kind === "plateau"
-    ? PLATEAU_EPOCHS * epoch
-    : schedule.length * (schedule.unit === "epochs" ? epoch : batchSentences);
+  const sentences = schedule.kind === "plateau" ? PLATEAU_EPOCHS * epoch : Math.max(
+    schedule.length * (schedule.unit === "epochs" ? epoch : batchSentences),
+    (schedule.leastSteps ?? 0) * batchSentences,
+  );
   // A weight costs two operations forward and four backward, for each word.
   return 6 * encoderWeights(spec) * sentences * WORDS_PER_SENTENCE / OPERATIONS_PER_SECOND;
 }

@@ -49,8 +49,8 @@ export async function planExperiment(
   if (only !== undefined && !names.includes(only)) {
     throw new ParselabError(`${name} has no row "${only}"; its rows are ${names.join(", ")}`);
   }
-  return await Promise.all(rows.map(async ({ row, spec }) => {
-    const run = await identify(spec), record = await findRecord(run.hash);
+  return await Promise.all(rows.map(async ({ row, spec, digests }) => {
+    const run = await identify(spec, digests), record = await findRecord(run.hash);
     const wanted = train === "all" || (!record && (train === "missing" || scale === "smoke"));
     return { row, run, record, trains: wanted && (only ?? row) === row };
   }));
@@ -104,7 +104,7 @@ export async function conduct(
     if (scale !== "smoke") await storeRecord(item.record);
   }
   const missing = plan.filter(({ record }) => !record);
-  for (const item of missing) {
+  for (const item of only === undefined ? missing : []) {
     notify(
       `No record of ${item.row} at the ${scale} scale (${describeCost(item)}). To train it: ` +
         `deno task parselab run ${name} --scale ${scale} --only ${item.row}`,

@@ -13,10 +13,16 @@ interface Preset<Parser> {
   readonly words: Record<string, Omit<WordsSpec, "kind">>;
   readonly parser: Parser;
   readonly training: TrainingSettings;
+  /** What changes when the words include BERT. */
+  readonly overBert?: (preset: Preset<Parser>) => Partial<Preset<Parser>>;
 }
 
-function epochs(length: number, checks: number): TrainingSettings["schedule"] {
-  return { kind: "linear", length, unit: "epochs", checks };
+export function presetOf<Parser>(preset: Preset<Parser>, overBert: boolean): Preset<Parser> {
+  return overBert ? { ...preset, ...preset.overBert?.(preset) } : preset;
+}
+
+function epochs(length: number, checks: number, leastSteps?: number): TrainingSettings["schedule"] {
+  return { kind: "linear", length, unit: "epochs", checks, leastSteps };
 }
 
 const PLATEAU = { kind: "plateau", checksPerEpoch: 4, halveAfter: 5, stopAfter: 18 } as const;
@@ -43,11 +49,19 @@ function tables(width: number, lookup: typeof ALL_WORDS): Preset<unknown>["words
   return { table: { ...lookup, width }, vectors: { ...lookup, keep: 100_000 } };
 }
 
+function bert(rateShare: number): Omit<WordsSpec, "kind"> {
+  return { subword: "last", tunedLayers: null, rateShare, pretrained: true };
+}
+
+/** Fine-tuning on two cores: few epochs, so small batches and a short warm-up. */
+const FINE_TUNING = { batchSentences: 16, warmupSteps: 80, schedule: epochs(7, 7) };
+
 export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
   paper: {
     words: {
       characters: { embedding: 64, hidden: 256, layers: 1, dropout: 0.2 },
       ...tables(512, { ...ALL_WORDS, alpha: 1 }),
+      bert: bert(1),
     },
     parser: {
       encoder: {
@@ -62,11 +76,16 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       ...{ batchSentences: 250, sortedBatches: 1, subBatchWords: 2000 },
       ...{ learningRate: 8e-4, warmupSteps: 160, adam: KITAEV_ADAM, schedule: PLATEAU },
     },
+    overBert: ({ parser, training }) => ({
+      parser: { ...parser, encoder: { ...parser.encoder, layers: 2 } },
+      training: { ...training, batchSentences: 32, learningRate: 5e-5 },
+    }),
   },
   compact: {
     words: {
       characters: { embedding: 32, hidden: 64, layers: 1, dropout: 0.2 },
       ...tables(64, COMMON_WORDS),
+      bert: bert(0.05),
     },
     parser: {
       encoder: {
@@ -81,11 +100,20 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       ...BUCKETED,
       ...{ learningRate: 2e-3, warmupSteps: 160, adam: KITAEV_ADAM, schedule: epochs(40, 20) },
     },
+    overBert: ({ parser, training }) => ({
+      parser: {
+        ...parser,
+        encoder: { ...parser.encoder, width: 512, layers: 2 },
+        labelHidden: 250,
+      },
+      training: { ...training, ...FINE_TUNING },
+    }),
   },
   smoke: {
     words: {
       characters: { embedding: 16, hidden: 32, layers: 1, dropout: 0.1 },
       ...tables(16, ALL_WORDS),
+      bert: bert(0.02),
     },
     parser: {
       encoder: {
@@ -107,6 +135,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       characters: { embedding: 50, hidden: 50, layers: 2, dropout: 0.3 },
       tags: { width: 32 },
       ...tables(300, ALL_WORDS),
+      bert: bert(0.025),
     },
     parser: {
       ...{ hidden: 200, layers: 3, pairWidth: null, arcHidden: 200, labelHidden: 200 },
@@ -122,6 +151,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       characters: { embedding: 32, hidden: 32, layers: 1, dropout: 0 },
       tags: { width: 32 },
       ...tables(100, COMMON_WORDS),
+      bert: bert(0.04),
     },
     parser: {
       ...{ hidden: 128, layers: 3, pairWidth: 128, arcHidden: 64, labelHidden: 128 },
@@ -129,14 +159,24 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
     },
     training: {
       ...BUCKETED,
-      ...{ learningRate: 3e-3, warmupSteps: 100, adam: KITAEV_ADAM, schedule: epochs(30, 15) },
+      ...{
+        learningRate: 3e-3,
+        warmupSteps: 100,
+        adam: KITAEV_ADAM,
+        schedule: epochs(30, 15, 2000),
+      },
     },
+    overBert: ({ parser, training }) => ({
+      parser: { ...parser, layers: 2, dropout: 0.2 },
+      training: { ...training, ...FINE_TUNING },
+    }),
   },
   smoke: {
     words: {
       characters: { embedding: 16, hidden: 16, layers: 1, dropout: 0 },
       tags: { width: 16 },
       ...tables(16, ALL_WORDS),
+      bert: bert(0.01),
     },
     parser: {
       ...{ hidden: 32, layers: 2, pairWidth: 32, arcHidden: 32, labelHidden: 32 },
@@ -156,7 +196,7 @@ function tagger(hidden: number, length: number, leastSteps: number, folds: numbe
     training: {
       ...BUCKETED,
       ...{ learningRate: 8e-3, warmupSteps: 50, adam: KITAEV_ADAM },
-      schedule: { kind: "linear", length, unit: "epochs", checks: 2, leastSteps },
+      schedule: epochs(length, 2, leastSteps),
     },
     folds,
     // Its own seed, so that the parsers of a table share one set of tags.

@@ -3,10 +3,11 @@ import { basename } from "node:path";
 import { spanParser, SpanSettings } from "../constituency/span_parser.ts";
 import { catalogueEntry } from "../corpora/catalogue.ts";
 import { CorpusSource } from "../corpora/corpus.ts";
+import { corpusDigest } from "../corpora/fetch.ts";
 import { graphParser, GraphSettings } from "../dependency/graph_parser.ts";
 import { tagger, TaggerSettings } from "../dependency/tagger.ts";
 import { PUNCTUATION_RULES } from "../evaluate/attachments.ts";
-import { fileDigest, sha256 } from "../support/files.ts";
+import { exists, fileDigest, sha256 } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { count, validate, z } from "../support/schema.ts";
 import { TrainingSettings } from "../train/schedule.ts";
@@ -101,15 +102,27 @@ function mapPaths(spec: RunSpec, change: (path: string, role: string) => string)
   };
 }
 
-/** Checks a spec and works out its hash, from its settings, its data and its components' revisions. */
-export async function identify(given: RunSpec): Promise<Run> {
+/** Of a file, or of the descriptions and weights in a model's folder. */
+function contentDigest(path: string): Promise<string> {
+  if (!exists(path) || !Deno.statSync(path).isDirectory) return fileDigest(path);
+  const names = Array.from(Deno.readDirSync(path), ({ name }) => name);
+  return corpusDigest(path, names.filter((name) => /\.(json|safetensors)$/.test(name)).sort());
+}
+
+/**
+ * Checks a spec and works out its hash, from its settings, its data and its components' revisions.
+ * `digests` stand in, by role, for files that are absent, so that a record is found without them.
+ */
+export async function identify(given: RunSpec, digests: Record<string, string> = {}): Promise<Run> {
   const paths = new Map<string, string>();
   const spec = mapPaths(validate(RunSpec, given, "the run's settings"), (path, role) => {
     return paths.set(role, userPath(path)).get(role)!;
   });
   const data: Record<string, string> = {};
   if (typeof spec.corpus === "string") data.corpus = catalogueEntry(spec.corpus).digest;
-  for (const [role, path] of paths) data[role] = await fileDigest(path);
+  for (const [role, path] of paths) {
+    data[role] = (!exists(path) && digests[role]) || await contentDigest(path);
+  }
 
   const portable = mapPaths(spec, (path) => basename(path));
   const revisions = (architecture: { revision: number }, words: WordsSpec[]): number[] => [

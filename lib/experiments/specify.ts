@@ -2,8 +2,10 @@
 import { catalogueEntry, type Task } from "../corpora/catalogue.ts";
 import type { CorpusSource } from "../corpora/corpus.ts";
 import { ParselabError } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
+import { userPath } from "../support/paths.ts";
 import type { WordsSpec } from "../words/kinds.ts";
-import { CONSTITUENCY, DEPENDENCY, type Scale, SCALES, TAGGER } from "./scales.ts";
+import { CONSTITUENCY, DEPENDENCY, presetOf, type Scale, SCALES, TAGGER } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 
 export interface Choices {
@@ -35,13 +37,13 @@ function wordsFrom(text: string, task: Task, presets: Record<string, object>): W
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
     const file = given || (name === "glove" ? "glove.840B.300d" : undefined);
-    if (
-      !Object.hasOwn(presets, kind) || kind === "tags" || (kind === "vectors") !== Boolean(file)
-    ) {
+    const needsFile = kind === "vectors" || kind === "bert";
+    if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
       throw new ParselabError(
-        `--words: "${part}" is not characters, table, glove or vectors:FILE; join several with +`,
+        `--words: "${part}" is not characters, table, glove, vectors:FILE or bert:NAME; join several with +`,
       );
     }
+    if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
     return { kind, ...presets[kind], ...(file && { file }) };
   });
   // Static vectors start Wang et al.'s word table; they do not replace the characters.
@@ -79,9 +81,15 @@ export function specify(task: Task, choices: Choices): RunSpec {
   if (entry && entry.task !== task) {
     throw new ParselabError(`${corpus} is a ${entry.task} treebank`);
   }
-  const { words: presets, training } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
+  const { words: presets } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
   const given = choices.words ?? (task === "constituency" ? "characters" : "table+characters");
   const words = typeof given === "string" ? wordsFrom(given, task, presets) : [...given];
+  const tuning = words.some(({ kind }) => kind === "bert");
+  const [spans, arcs] = [
+    presetOf(CONSTITUENCY[scale], tuning),
+    presetOf(DEPENDENCY[scale], tuning),
+  ];
+  const { training } = task === "constituency" ? spans : arcs;
   const common = {
     corpus,
     words,
@@ -90,12 +98,12 @@ export function specify(task: Task, choices: Choices): RunSpec {
     precision: scale === "paper" ? "F32" : "F16",
   } as const;
   const spec: RunSpec = task === "constituency"
-    ? { task, ...common, parser: CONSTITUENCY[scale].parser, scoring: entry?.scoring ?? "collins" }
+    ? { task, ...common, parser: spans.parser, scoring: entry?.scoring ?? "collins" }
     : {
       task,
       ...common,
       words: tags ? [...words, { kind: "tags", ...presets.tags }] : words,
-      parser: DEPENDENCY[scale].parser,
+      parser: arcs.parser,
       tagger: tags ? TAGGER[scale] : null,
       scoring: { punctuation: "keep", subtypes: false },
     };

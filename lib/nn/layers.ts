@@ -20,10 +20,10 @@ export function linear(
   return (x) => affine(x, W.value, b?.value);
 }
 
-export function normalisation(parameters: Parameters, width: number): Layer {
+export function normalisation(parameters: Parameters, width: number, epsilon?: number): Layer {
   const gain = parameters.add("gain", [width], constant(1));
   const bias = parameters.add("bias", [width], constant(0));
-  return (x) => layerNorm(x, gain.value, bias.value);
+  return (x) => layerNorm(x, gain.value, bias.value, epsilon);
 }
 
 /** g ⊙ ReLU(Wx) + (1 − g) ⊙ x, with the gate g = σ(W′x) (Srivastava et al. 2015). */

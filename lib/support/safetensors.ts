@@ -44,6 +44,7 @@ export function encodeWeights(
 export function decodeWeights(
   bytes: Uint8Array<ArrayBuffer>,
   source: string,
+  wanted: (name: string) => boolean = () => true,
 ): { weights: Weights; metadata: Record<string, string> } {
   const damaged = (): Error => new ParselabError(`${source}: cut short, or not a weight file`);
   let start: number, header: Record<string, unknown>;
@@ -54,7 +55,8 @@ export function decodeWeights(
     throw damaged();
   }
   const { __metadata__ = {}, ...entries } = header, weights: Weights = new Map();
-  for (const [name, entry] of Object.entries(validate(Entries, entries, source))) {
+  const chosen = Object.fromEntries(Object.entries(entries).filter(([name]) => wanted(name)));
+  for (const [name, entry] of Object.entries(validate(Entries, chosen, source))) {
     const { dtype, shape, data_offsets: [from, to] } = entry;
     const length = shape.reduce((a, b) => a * b, ARRAYS[dtype].BYTES_PER_ELEMENT);
     if (to - from !== length || start + to > bytes.length) throw damaged();

@@ -19,6 +19,18 @@ export function validate<S extends z.ZodType>(
   throw new ParselabError(`${what}: ${path.length ? `${path.join(".")}: ` : ""}${message}`);
 }
 
+function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new ParselabError(`${source}: damaged, not valid JSON (${messageOf(error)})`);
+  }
+}
+
+export async function readJson(path: string): Promise<unknown> {
+  return parseJson(new TextDecoder().decode(await readBytes(path)), path);
+}
+
 /** Parses stored JSON that carries a format version, and refuses a later one by name. */
 export function parseVersioned<S extends z.ZodType>(
   text: string,
@@ -26,12 +38,7 @@ export function parseVersioned<S extends z.ZodType>(
   version: number,
   source: string,
 ): z.output<S> {
-  let value: { format?: unknown } | null;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw new ParselabError(`${source}: damaged, not valid JSON (${messageOf(error)})`);
-  }
+  const value = parseJson(text, source) as { format?: unknown } | null;
   if (typeof value?.format === "number" && value.format > version) {
     throw new ParselabError(
       `${source}: format ${value.format} is newer than this parselab reads (${version}); upgrade`,

@@ -2,6 +2,8 @@ import { notify } from "./errors.ts";
 
 export interface StatusLine extends Disposable {
   show(text: string): void;
+  /** Shows the progress of a download. */
+  bytes(name: string): (received: number, total?: number) => void;
 }
 
 /** Progress on standard error: one line rewritten in a terminal, a line now and then in a log. */
@@ -16,6 +18,11 @@ export function statusLine(): StatusLine {
       // With wrapping off, a narrow terminal clips the line and does not scroll.
       if (live) write(`\r\x1b[?7l${text}\x1b[K\x1b[?7h`);
       else notify(text);
+    },
+    bytes(name): ReturnType<StatusLine["bytes"]> {
+      const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+      return (received, total) =>
+        this.show(`${name}: ${megabytes(received)}${total ? ` of ${megabytes(total)}` : ""} MB`);
     },
     [Symbol.dispose](): void {
       if (live && shown) write("\r\x1b[K");

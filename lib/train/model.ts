@@ -70,7 +70,8 @@ export class Network<Analysis> implements Disposable {
     readonly description: Description,
     origin: Origin,
   ) {
-    const parameters = this.parameters = new Parameters(origin);
+    const weights = new Map(origin.weights);
+    const parameters = this.parameters = new Parameters({ ...origin, weights });
     try {
       this.model = architecture.build(
         validate(architecture.settings, description.settings, "the model's settings"),
@@ -81,6 +82,8 @@ export class Network<Analysis> implements Disposable {
     } catch (error) {
       parameters.dispose();
       throw error;
+    } finally {
+      weights.clear(); // TensorFlow has its own copy.
     }
   }
 

@@ -17,7 +17,9 @@ export function tokensFormat(source: string, emit: (tokens: Tokens) => void): Li
       const words = text.split(/[ \t\f\v]+/).filter((word) => word.trim() !== "");
       const spaced = !warned && words.find((word) => /\s/.test(word));
       if (spaced) {
-        notify(`${source}:${line}: ${quote(spaced)} is one token, as only plain spaces and tabs split`);
+        notify(
+          `${source}:${line}: ${quote(spaced)} is one token, as only plain spaces and tabs split`,
+        );
         warned = true;
       }
       if (words.length > 0) emit({ words, line });

@@ -50,10 +50,7 @@ export async function publishedVectors(
   await withLock(
     `${archive}.lock`,
     `downloading ${file}`,
-    () =>
-      download(`${site}/${file}`, archive, (bytes, total) => {
-        status.show(`${file}: ${Math.round(bytes / 1e6)} of ${Math.round((total ?? 0) / 1e6)} MB`);
-      }),
+    () => download(`${site}/${file}`, archive, status.bytes(file)),
   );
   return member(archive, `${name}.txt`);
 }

@@ -6,6 +6,7 @@ import { ParselabError } from "../support/errors.ts";
 import { prefixed } from "../support/safetensors.ts";
 import { validate, z } from "../support/schema.ts";
 import type { Sentence } from "../treebank/sentence.ts";
+import { bert } from "./bert/kind.ts";
 import { characters } from "./characters.ts";
 import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts";
 import { table, vectors } from "./table.ts";
@@ -15,7 +16,9 @@ import { tags } from "./tags.ts";
 export const WordsSpec = z.looseObject({ kind: z.string() });
 export type WordsSpec = z.infer<typeof WordsSpec>;
 
-const BUILT_IN = new Map<string, WordsKind>(Object.entries({ characters, table, vectors, tags }));
+const BUILT_IN = new Map<string, WordsKind>(
+  Object.entries({ characters, table, vectors, tags, bert }),
+);
 const registered = new Map<string, WordsKind>();
 
 /** Makes `{ kind: name, … }` usable among a spec's words, in either parser. */

@@ -24,6 +24,8 @@ extern "C" void parselab_register(int threads) {
   defineOp<elementwise<plus>>("ParselabAdd", "ff", "f");
   defineOp<elementwise<times>>("ParselabMul", "ff", "f");
   defineOp<elementwise<wherePositive>>("ParselabReluGrad", "ff", "f");
+  defineOp<elementwise<gated>>("ParselabGelu", "ff", "f");
+  defineOp<elementwise<geluSlope>>("ParselabGeluGrad", "ff", "f");
   defineOp<gather>("ParselabGather", "fi", "f");
   defineOp<gatherGradient>("ParselabGatherGrad", "fii", "f");
   defineOp<layerNorm>("ParselabLayerNorm", "ffff", "f");

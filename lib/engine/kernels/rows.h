@@ -33,14 +33,26 @@ void elementwise(Call& call) {
   long size = call.size(0);
   const float *a = call.values(0, size), *b = call.values(1, size);
   float* result = call.output(call.shape(0));
-  inBlocks(size, 32768, [&](long from, long to) {
+  auto vector = [](const float* a, const float* b, float* result) {
 #pragma omp simd
-    for (long i = from; i < to; i++) result[i] = f(a[i], b[i]);
+    for (int i = 0; i < LANES; i++) result[i] = f(a[i], b[i]);
+  };
+  inBlocks(size, 32768, [&](long from, long to) {
+    for (; from + LANES <= to; from += LANES) vector(a + from, b + from, result + from);
+    // The last few go through the same instructions, so that rounding does not depend on position.
+    float rest[3][LANES] = {};
+    std::copy(a + from, a + to, rest[0]), std::copy(b + from, b + to, rest[1]);
+    vector(rest[0], rest[1], rest[2]);
+    std::copy_n(rest[2], to - from, result + from);
   });
 }
 inline float plus(float a, float b) { return a + b; }
 inline float times(float a, float b) { return a * b; }
 inline float wherePositive(float a, float b) { return b <= 0.f ? 0.f : a; }
+inline float gated(float a, float x) { return a * normalShare(x); }
+inline float geluSlope(float dy, float x) {
+  return dy * (normalShare(x) + x * 0.398942280f * exponential(-0.5f * x * x));
+}
 
 // (x, index) → the rows of x at index
 inline void gather(Call& call) {

@@ -48,6 +48,14 @@ inline float logistic(float x) { return 1.f / (1.f + exponential(-x)); }
 inline float hyperbolic(float x) { return 2.f * logistic(2.f * x) - 1.f; }
 inline float rectified(float x) { return x < 0.f ? 0.f : x; }
 
+// Φ(x), the normal distribution function, by Abramowitz & Stegun's 7.1.26.
+inline float normalShare(float x) {
+  float t = 1.f / (1.f + 0.231641888f * std::fabs(x));
+  float series = 0.254829592f + t * (-0.284496736f + t * (1.421413741f + t * (-1.453152027f + t * 1.061405429f)));
+  float tail = 0.5f * t * series * exponential(-0.5f * x * x);
+  return x < 0.f ? tail : 1.f - tail;
+}
+
 inline float dot(const float* a, const float* b, long n) {
   float total = 0;
 #pragma omp simd reduction(+ : total)

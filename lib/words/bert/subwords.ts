@@ -1,0 +1,92 @@
+/** From treebank words to subword ids, and from a long sentence to windows that BERT can read. */
+import { Tokenizer } from "npm:@huggingface/tokenizers@0.2.0";
+import { messageOf, ParselabError } from "../../support/errors.ts";
+import { validate, z } from "../../support/schema.ts";
+import { spelling } from "../representation.ts";
+
+/** Treebank spellings undone, as Kitaev et al. do, so that BERT sees what it was trained on. */
+export function ordinarySpellings(words: readonly string[]): string[] {
+  const plain = words.map((word) =>
+    spelling(word).replace(/^(``|''|[“”„«»])$/, '"').replace(/^[`‘’‹›]$/, "'")
+      .replace(/^[–—]$/, "--").replace(/\\([/*])/g, "$1")
+  );
+  // "does" + "n't" becomes "doesn" + "'t", which is how BERT splits "doesn't".
+  const negation = (i: number): boolean => i > 0 && /^n['’]t$/i.test(plain[i] ?? "");
+  return plain.map((word, i) =>
+    word.slice(Number(negation(i))) + (negation(i + 1) ? plain[i + 1][0] : "")
+  );
+}
+
+const Unknown = z.object({
+  model: z.object({ unk_token: z.string().nullish(), unk_id: z.int().nullish() }),
+});
+const REMEMBERED_WORDS = 100_000;
+
+export class Subwords {
+  /** The ids of [CLS], [SEP] and [UNK], or of this tokeniser's equivalents. */
+  readonly special: [start: number, stop: number, unknown: number];
+  readonly #tokenizer: Tokenizer;
+  readonly #remembered = new Map<string, number[]>();
+
+  /** @param description the contents of a `tokenizer.json` */
+  constructor(description: unknown) {
+    const { unk_token, unk_id } = validate(Unknown, description, "tokenizer.json").model;
+    try {
+      this.#tokenizer = new Tokenizer(description as object, {});
+    } catch (error) {
+      throw new ParselabError(`tokenizer.json: ${messageOf(error)}`);
+    }
+    const special = [
+      ...this.#tokenizer.encode("").ids,
+      unk_id ?? this.#tokenizer.token_to_id(unk_token ?? ""),
+    ];
+    this.special = validate(
+      z.tuple([z.int(), z.int(), z.int()]),
+      special,
+      "tokenizer.json's start, stop and unknown",
+    );
+  }
+
+  /** At least one id: a word that the tokeniser would drop is unknown. */
+  of(word: string): number[] {
+    let ids = this.#remembered.get(word);
+    if (ids) return ids;
+    ids = this.#tokenizer.encode(word, { add_special_tokens: false }).ids;
+    if (ids.length === 0) ids = [this.special[2]];
+    if (this.#remembered.size >= REMEMBERED_WORDS) this.#remembered.clear();
+    this.#remembered.set(word, ids);
+    return ids;
+  }
+}
+
+export interface Window {
+  /** Between [CLS] and [SEP]. */
+  readonly ids: number[];
+  /** The positions whose states are used. Over a sentence's windows: START, each word, STOP. */
+  readonly picks: number[];
+}
+
+/**
+ * Windows of at most `longest` ids, half a window apart. Each word is read in the one whose middle
+ * is nearest, so it has a quarter of a window of context, at least, on each side.
+ */
+export function windowsOf(
+  pieces: readonly number[][],
+  [start, stop]: readonly number[],
+  subword: "first" | "last",
+  longest: number,
+): Window[] {
+  const ids = pieces.flat(), size = longest - 2, stride = size >> 1;
+  const last = Math.max(0, Math.ceil((ids.length - size) / stride));
+  let end = 0;
+  const wanted = pieces.map(({ length }) => (end += length) - (subword === "last" ? 1 : length));
+  const nearest = (at: number): number =>
+    Math.max(0, Math.min(last, Math.round((at - size / 2) / stride)));
+  return Array.from(Map.groupBy([-1, ...wanted, ids.length], nearest), ([window, positions]) => {
+    const from = window * stride;
+    return {
+      ids: [start, ...ids.slice(from, from + size), stop],
+      picks: positions.map((at) => at - from + 1),
+    };
+  });
+}

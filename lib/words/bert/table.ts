@@ -1,0 +1,57 @@
+/**
+ * BERT's subword table, held in two parts: the rows that the training data uses, and the rest, which
+ * the optimiser never touches. The rest is most of a multilingual model's weights.
+ */
+import { add, gather, indices } from "../../engine/ops.ts";
+import type { Initialiser, Parameters } from "../../engine/parameters.ts";
+import type { tf } from "../../engine/tf.ts";
+import { BERT_INITIALISER, type BertConfig } from "../../nn/bert.ts";
+import { range } from "../../support/arrays.ts";
+import { ParselabError } from "../../support/errors.ts";
+import type { Weights } from "../../support/safetensors.ts";
+
+const PARTS = ["used", "rest"];
+
+/** For each part, every id's row there. Row 0 is zero, and stands for the other part's ids. */
+function partRows(size: number, used: readonly number[]): { rows: Int32Array; height: number }[] {
+  const isUsed = new Set(used);
+  return [true, false].map((wanted) => {
+    let height = 1;
+    return {
+      rows: Int32Array.from(range(size), (id) => isUsed.has(id) === wanted ? height++ : 0),
+      height,
+    };
+  });
+}
+
+/** Replaces the weight `table` with its two parts. */
+export function splitTable(weights: Weights, config: BertConfig, used: readonly number[]): void {
+  const { vocab_size: size, hidden_size: width } = config, table = weights.get("table")!;
+  if (`${table.shape}` !== `${[size, width]}`) {
+    throw new ParselabError(
+      `the subword table is [${table.shape}], and config.json says [${size},${width}]`,
+    );
+  }
+  weights.delete("table");
+  partRows(size, used).forEach(({ rows, height }, part) => {
+    const values = new Float32Array(height * width);
+    rows.forEach((row, id) =>
+      row && values.set(table.values.subarray(id * width, (id + 1) * width), row * width)
+    );
+    weights.set(PARTS[part], { shape: [height, width], values });
+  });
+}
+
+/** Maps ids to their vectors: [ids, hidden_size]. */
+export function subwordTable(
+  parameters: Parameters,
+  { vocab_size: size, hidden_size: width }: BertConfig,
+  used: readonly number[],
+): (ids: readonly number[]) => tf.Tensor {
+  const initialiser: Initialiser = (random, i) => i < width ? 0 : BERT_INITIALISER(random, i);
+  const [ofUsed, ofRest] = partRows(size, used).map(({ rows, height }, part) => {
+    const table = parameters.add(PARTS[part], [height, width], initialiser, part === 0);
+    return (ids: readonly number[]) => gather(table.value, indices(ids.map((id) => rows[id])));
+  });
+  return (ids) => add(ofUsed(ids), ofRest(ids));
+}
