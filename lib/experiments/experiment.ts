@@ -104,7 +104,7 @@ export async function conduct(
     if (scale !== "smoke") await storeRecord(item.record);
   }
   const missing = plan.filter(({ record }) => !record);
-  for (const item of only === undefined ? missing : []) {
+  for (const item of options.only === undefined ? missing : []) {
     notify(
       `No record of ${item.row} at the ${scale} scale (${describeCost(item)}). To train it: ` +
         `deno task parselab run ${name} --scale ${scale} --only ${item.row}`,
