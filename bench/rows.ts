@@ -27,6 +27,15 @@ export const ROWS = {
     ...{ peer: "benepar", batches: 8, parsed: 200 },
     settings: { train: BUDGETS.slice(1, 4), parse: BUDGETS.slice(1) },
   },
+  "span-bert": {
+    spec: specify("constituency", {
+      corpus: "en-masc",
+      scale: "paper",
+      words: "bert:google-bert/bert-base-cased",
+    }),
+    ...{ peer: "benepar", batches: 4, parsed: 120 },
+    settings: { train: [500, 2000], parse: [500, 2000] },
+  },
   "dependency": {
     spec: specify("dependency", { corpus: "ud-en-ewt" }),
     ...{ peer: "supar", batches: 40, parsed: 2001 },

@@ -1,4 +1,4 @@
-"""Times benepar's character model. A batch setting is its budget of padded tokens."""
+"""Times benepar, over characters or BERT. A batch setting is its budget of padded tokens."""
 import nltk
 import torch
 from benepar import char_lstm, decode_chart, nkutil, parse_chart
@@ -8,7 +8,7 @@ from common import job, report, timed
 
 class Example:
     def __init__(self, words, tree=None):
-        self.words, self.tree = words, tree
+        self.words, self.tree, self.space_after = words, tree, [True] * len(words)
 
     def pos(self):
         return self.tree.pos() if self.tree else [(word, "X") for word in self.words]
@@ -18,14 +18,16 @@ with open(job["train"], encoding="utf-8") as file:
     trees = [nltk.Tree.fromstring(line) for line in file]
 tags = sorted({tag for tree in trees for _, tag in tree.pos()})
 spec = job["spec"]
-encoder, characters = spec["parser"]["encoder"], spec["words"][0]
+encoder, source = spec["parser"]["encoder"], spec["words"][0]
+bert = source.get("hub")
 parser = parse_chart.ChartParser(
     tag_vocab={tag: i for i, tag in enumerate(tags)},
     label_vocab=decode_chart.ChartDecoder.build_vocab(trees),
     char_vocab=char_lstm.RetokenizerForCharLSTM.build_vocab([tree.leaves() for tree in trees]),
     hparams=nkutil.HParams(
-        use_chars_lstm=True, use_pretrained=False, use_encoder=True, predict_tags=True,
-        d_char_emb=characters["embedding"], char_lstm_input_dropout=characters["dropout"],
+        use_chars_lstm=not bert, use_pretrained=bool(bert), pretrained_model=bert,
+        d_char_emb=source.get("embedding"), char_lstm_input_dropout=source.get("dropout"),
+        use_encoder=True, predict_tags=True,
         d_model=encoder["width"], num_layers=encoder["layers"], num_heads=encoder["heads"],
         d_kv=encoder["headWidth"], d_ff=encoder["feedForward"], encoder_max_len=1002,
         morpho_emb_dropout=encoder["contentDropout"], relu_dropout=encoder["reluDropout"],
@@ -35,6 +37,7 @@ parser = parse_chart.ChartParser(
         force_root_constituent=decode_chart.ChartDecoder.infer_force_root_constituent(trees),
     ),
 )
+parser.train()
 optimiser = torch.optim.Adam(parser.parameters(), 1e-5, (0.9, 0.98), 1e-9, fused=True)
 
 

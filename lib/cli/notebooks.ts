@@ -31,7 +31,7 @@ async function render(name: string, scale: Scale, jupyter: Jupyter): Promise<[st
     runProgram(
       `${what} ${name}`,
       jupyter.program("jupyter-nbconvert"),
-      [...args, "--log-level=WARN", `--output-dir=${draft}`],
+      [...args, "--log-level=ERROR", `--output-dir=${draft}`],
       { env: { ...jupyter.env, PARSELAB_SCALE: scale, NO_COLOR: "1" } },
     );
   try {
@@ -95,6 +95,7 @@ export async function lab(args: string[]): Promise<void> {
     args: [
       `--ServerApp.root_dir=${packagePath()}`,
       "--LabApp.default_url=/lab/tree/notebooks/00_tour.ipynb",
+      "--allow-root", // As in a container.
       ...args,
     ],
     env,

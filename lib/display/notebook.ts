@@ -1,5 +1,7 @@
 /** Values that a notebook shows richly, and anything else as text. */
 
+import { inNotebook } from "../support/errors.ts";
+
 /** Representations of one thing, by MIME type. */
 export type Bundle = { "text/plain": string } & Record<string, unknown>;
 
@@ -15,14 +17,6 @@ export function displayable<T extends object>(bundle: Bundle, extras: T): Displa
     [Symbol.for("Jupyter.display")]: () => bundle,
     [Symbol.for("Deno.customInspect")]: () => bundle["text/plain"],
   };
-}
-
-export function inNotebook(): boolean {
-  try {
-    return Boolean(Deno.jupyter);
-  } catch {
-    return false; // Outside the kernel, merely reading Deno.jupyter throws.
-  }
 }
 
 /** With no listener, Interrupt kills the kernel and all its state. */

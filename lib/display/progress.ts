@@ -1,9 +1,9 @@
 /** Live progress of training: a line in a terminal, a line and a growing curve in a notebook. */
 import type { StageProgress } from "../experiments/stage.ts";
-import { notify } from "../support/errors.ts";
+import { inNotebook, notify } from "../support/errors.ts";
 import { statusLine } from "../support/status.ts";
 import { curvePlot, figure, interactiveBundle, type Plot } from "./figure.ts";
-import { inNotebook, liveOutput } from "./notebook.ts";
+import { liveOutput } from "./notebook.ts";
 
 export interface ProgressDisplay extends AsyncDisposable {
   update(progress: StageProgress): void | Promise<void>;

@@ -16,7 +16,15 @@ export interface Row {
 /** Kitaev et al., Table 1. */
 function pretrainingComparison(scale: Scale): Row[] {
   const corpus = scale === "smoke" ? "sample" : "en-masc";
-  return [{ row: "none", spec: specify("constituency", { corpus, scale, words: "characters" }) }];
+  const rows = Object.entries({
+    "none": "characters",
+    // A smoke run downloads nothing.
+    ...(scale !== "smoke" && { "minilm-6": "bert:sentence-transformers/all-MiniLM-L6-v2" }),
+  });
+  return rows.map(([row, words]) => ({
+    row,
+    spec: specify("constituency", { corpus, scale, words }),
+  }));
 }
 
 /** Both parsers from scratch. Step counts are what `train --minutes` gave on one core. */

@@ -1,5 +1,6 @@
 /** A rough cost for a run that has never been made, from its sizes alone. */
 import { catalogueEntry } from "../corpora/catalogue.ts";
+import { sum } from "../support/arrays.ts";
 import type { RunSpec } from "./spec.ts";
 
 /** What training sustains on two cores, with everything but the encoder's products as overhead. */
@@ -14,6 +15,13 @@ function encoderWeights(spec: RunSpec): number {
   return layers * width * (2 * heads * headWidth + feedForward);
 }
 
+/** Guessed from the name, since a model's sizes are known only once it is fetched. */
+function bertWeights({ kind, hub, file }: RunSpec["words"][number]): number {
+  if (kind !== "bert") return 0;
+  const name = `${hub ?? file}`, layers = /MiniLM-L(\d+)/i.exec(name)?.[1];
+  return layers ? 1.8e6 * Number(layers) : /large/.test(name) ? 302e6 : 85e6;
+}
+
 export function estimateSeconds(spec: RunSpec): number {
   const { schedule, batchSentences } = spec.training;
   const epoch = typeof spec.corpus === "string" ? catalogueEntry(spec.corpus).sentences.train : 1e4;
@@ -22,7 +30,8 @@ export function estimateSeconds(spec: RunSpec): number {
     (schedule.leastSteps ?? 0) * batchSentences,
   );
   // A weight costs two operations forward and four backward, for each word.
-  return 6 * encoderWeights(spec) * sentences * WORDS_PER_SENTENCE / OPERATIONS_PER_SECOND;
+  const weights = encoderWeights(spec) + sum(spec.words.map(bertWeights));
+  return 6 * weights * sentences * WORDS_PER_SENTENCE / OPERATIONS_PER_SECOND;
 }
 
 export function describeDuration(seconds: number): string {

@@ -10,6 +10,8 @@ import { buildOnce, compilerCall, type Environment } from "./environment.ts";
 const FLAGS = [
   ...["-O3", "-fopenmp-simd", "-ffp-contract=fast", "-fno-math-errno", "-fno-trapping-math"],
   ...(Deno.build.arch === "x86_64" ? ["-march=native", "-mprefer-vector-width=512"] : []),
+  // GCC unfuses some sums on AMD processors, and a row would then round by its place in a batch.
+  ...(Deno.build.os === "linux" ? ["--param=avoid-fma-max-bits=0"] : []),
   "-pthread",
 ];
 

@@ -17,9 +17,17 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
-/** Tells the user something without touching standard output, which carries results. */
+export function inNotebook(): boolean {
+  try {
+    return Boolean(Deno.jupyter);
+  } catch {
+    return false; // Outside the kernel, merely reading Deno.jupyter throws.
+  }
+}
+
+/** Tells the user something: on standard error, except in a notebook, where that looks like a fault. */
 export function notify(message: string): void {
-  console.error(message);
+  (inNotebook() ? console.log : console.error)(message);
 }
 
 /** Runs a command. A fault that the user can mend ends it with one message, and no stack trace. */

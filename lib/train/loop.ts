@@ -147,7 +147,7 @@ export async function timeStep<Analysis>(
   signal?: AbortSignal,
 ): Promise<number> {
   using stepper = new Stepper(training);
-  let step = 0;
+  let step = 10_000; // Past any start that a model treats differently.
   const stepFor = async (milliseconds: number): Promise<number> => {
     const started = performance.now(), first = step;
     do {
