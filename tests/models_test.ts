@@ -155,6 +155,21 @@ Deno.test("the graph loss is the margin of the best tree in the enumeration, plu
   }
 });
 
+Deno.test("the arc loss stops at zero on a gold tree that Eisner cannot reach", async () => {
+  using network = await create("dependency", {
+    set: { "parser.softmaxSteps": 20, "parser.dropout": 0 },
+  });
+  const gold = [3, 4, 0, 3].map((head) => ({ head, label: head ? "obj" : "root" }));
+  const examples = [{
+    words: ["The", "dog", "saw", "us"],
+    tags: ["DET", "NOUN", "VERB", "PRON"],
+    gold,
+  }];
+  const { training: settings } = specify("dependency", { corpus: "ud-sample", scale: "smoke" });
+  using stepper = new Stepper({ network, examples, settings, seed: 1 });
+  assertEquals(Math.min(...range(60).map((i) => stepper.take(i + 1, 0.01).loss).slice(20)), 0);
+});
+
 Deno.test("only the root's word is labelled root, though root wins on every arc", async () => {
   using network = await create("dependency");
   const { rootLabels, innerLabels } = network.description.inventory;

@@ -114,7 +114,7 @@ export class GraphParser implements Model<Arc[], GraphScores> {
 }
 
 export const graphParser: Architecture<Arc[], GraphSettings, Inventory> = {
-  revision: 1,
+  revision: 2,
   settings: GraphSettings,
   inventory: Inventory,
   fit(gold): Inventory {

@@ -2,19 +2,26 @@
 import { crossEntropy, weightedSum } from "../engine/ops.ts";
 import { pairScores } from "../engine/pairs.ts";
 import { tf } from "../engine/tf.ts";
-import { argMax, range } from "../support/arrays.ts";
+import { argMax, range, sum } from "../support/arrays.ts";
 import { arcMatrices, type GraphScores, labelScores, rowsOf } from "./graph_scores.ts";
 
 export type Decoder = (scores: ArrayLike<number>, n: number) => number[];
 
-/** Σ over words that cost-augmented decoding attaches wrongly of 1 + s(its arc) − s(gold arc). */
+/**
+ * max(0, max over T of [s(T) + wrong heads of T] − s(gold)) for each sentence. Eisner cannot reach a
+ * gold tree with crossing arcs, so without the floor that tree's score would grow for ever.
+ */
 export function arcMargin(scores: GraphScores, gold: number[][], decode: Decoder): tf.Tensor {
   const { layout } = scores;
   const rivals = arcMatrices(scores).map((arcs, s) => {
     const n = gold[s].length;
     // Every tree has n arcs, so taking 1 from gold arcs is adding 1 to all the others.
     gold[s].forEach((head, d) => arcs[d * (n + 1) + head] -= 1);
-    return decode(arcs, n);
+    const rival = decode(arcs, n);
+    const total = (heads: number[]): number =>
+      sum(heads.map((head, d) => arcs[d * (n + 1) + head]));
+    // A NaN keeps the rival, and so reaches the loss.
+    return total(rival) <= total(gold[s]) ? gold[s] : rival;
   });
   const ours = rowsOf(gold, layout), theirs = rowsOf(rivals, layout);
   const wrong = (rows: number[]): number[] => rows.filter((_, i) => ours[i] !== theirs[i]);
