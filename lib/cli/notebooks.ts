@@ -8,7 +8,7 @@ import type { Scale } from "../experiments/scales.ts";
 import { ensureJupyter, type Jupyter } from "../setup/jupyter.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { remove, writeAtomically } from "../support/files.ts";
-import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
+import { cachePath, folderSetting, forgetCaller, packagePath } from "../support/paths.ts";
 import { runProgram } from "../support/process.ts";
 import { print, write } from "./output.ts";
 
@@ -89,6 +89,7 @@ export async function reproduce(
 
 export async function lab(args: string[]): Promise<void> {
   const { program, env } = await ensureJupyter();
+  forgetCaller();
   // JupyterLab asks before it stops, so Ctrl-C is left to it.
   Deno.addSignalListener("SIGINT", () => {});
   const child = new Deno.Command(program("jupyter-lab"), {

@@ -1,6 +1,6 @@
 /** Plotly figures: interactive where scripts run, and a PNG where they do not. */
 import type { CurvePoint } from "../train/schedule.ts";
-import { type Bundle, type Displayable, displayable, escapeMarkup } from "./notebook.ts";
+import { type Displayable, displayable, escapeMarkup } from "./notebook.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -10,6 +10,8 @@ export interface Plot {
   readonly layout: Settings & { width?: number; height?: number };
 }
 
+export const PLOTLY = "application/vnd.plotly.v1+json";
+
 const LAYOUT = {
   width: 720,
   height: 380,
@@ -18,18 +20,13 @@ const LAYOUT = {
   colorway: ["#1f5fa8", "#d9730d", "#2e8b57", "#c62828", "#7b52ab", "#777777"],
 };
 
-/** The figure without its picture, which is quick enough to send during training. */
-export function interactiveBundle({ data, layout }: Plot, description: string): Bundle {
-  const plot = { data, layout: { ...LAYOUT, ...layout }, config: { displaylogo: false } };
-  return { "text/plain": description, "application/vnd.plotly.v1+json": plot };
-}
-
 /** A figure of Plotly's cartesian traces. `description` is shown where no picture can be. */
 export async function figure(plot: Plot, description = "A figure"): Promise<Displayable> {
   const [{ plotlySvg }, { toPng }] = [await import("./plotly_svg.ts"), await import("./raster.ts")];
   const layout = { ...LAYOUT, ...plot.layout }, { width, height } = layout;
   const png = toPng(await plotlySvg({ data: plot.data, layout }, width, height), width, height);
-  return displayable({ ...interactiveBundle(plot, description), "image/png": png }, {});
+  const interactive = { data: plot.data, layout, config: { displaylogo: false } };
+  return displayable({ "text/plain": description, [PLOTLY]: interactive, "image/png": png }, {});
 }
 
 export interface CurveOptions {
@@ -45,7 +42,7 @@ type Curves = readonly {
   readonly record: { curve: readonly CurvePoint[] };
 }[];
 
-export function curvePlot(runs: Curves, options: CurveOptions): Plot {
+function curvePlot(runs: Curves, options: CurveOptions): Plot {
   const { title = "", metric = "score", references = {} } = options;
   const end = Math.max(1, ...runs.map(({ record }) => record.curve.at(-1)?.epoch ?? 0));
   return {

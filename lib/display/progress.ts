@@ -2,8 +2,8 @@
 import type { StageProgress } from "../experiments/stage.ts";
 import { inNotebook, notify } from "../support/errors.ts";
 import { statusLine } from "../support/status.ts";
-import { curvePlot, figure, interactiveBundle, type Plot } from "./figure.ts";
-import { liveOutput } from "./notebook.ts";
+import { learningCurves, PLOTLY } from "./figure.ts";
+import { type Bundle, liveOutput } from "./notebook.ts";
 
 export interface ProgressDisplay extends AsyncDisposable {
   update(progress: StageProgress): void | Promise<void>;
@@ -40,24 +40,28 @@ function inTerminal(): ProgressDisplay {
 
 function inCell(): ProgressDisplay {
   const line = liveOutput(), picture = liveOutput();
-  let latest: StageProgress | undefined, shownAt = -Infinity, drawn = "";
-  const plot = ({ stage, curve, metric }: StageProgress): Plot =>
-    curvePlot([{ row: stage, record: { curve } }], { title: `Training the ${stage}`, metric });
+  let latest: StageProgress | undefined, shownAt = -Infinity, drawn = 0;
+  const draw = async ({ stage, curve, metric }: StageProgress): Promise<Bundle> =>
+    (await learningCurves([{ row: stage, record: { curve } }], {
+      title: `Training the ${stage}`,
+      metric,
+    })).bundle;
   return {
     async update(progress): Promise<void> {
       latest = progress;
       if (performance.now() - shownAt < 500) return;
-      shownAt = performance.now();
       await line({ "text/plain": describe(progress) });
-      const state = `${progress.stage} ${progress.curve.length}`;
-      if (state !== drawn) await picture(interactiveBundle(plot(progress), "Learning curve"));
-      drawn = state;
+      if (progress.curve.length > 0 && progress.curve.length !== drawn) {
+        // JupyterLab draws a Plotly output once and ignores its updates, so only the last frame is one.
+        const { [PLOTLY]: _, ...still } = await draw(progress);
+        await picture(still);
+      }
+      shownAt = performance.now(), drawn = progress.curve.length;
     },
-    /** The last frame is the one that is saved, so it gets a static picture too. */
     async [Symbol.asyncDispose](): Promise<void> {
       if (!latest) return;
       await line({ "text/plain": describe(latest) });
-      await picture((await figure(plot(latest), "Learning curve")).bundle);
+      if (latest.curve.length > 0) await picture(await draw(latest));
     },
   };
 }

@@ -14,6 +14,11 @@ export function userPath(path: string): string {
   return resolve((moved && Deno.env.get("INIT_CWD")) || Deno.cwd(), path);
 }
 
+/** Before starting a shell or tests: a `deno task` inside them would keep this one's INIT_CWD. */
+export function forgetCaller(): void {
+  Deno.env.delete("INIT_CWD");
+}
+
 const FOLDER_SETTINGS = ["PARSELAB_CACHE", "PARSELAB_MIRROR", "PARSELAB_RESULTS"] as const;
 
 export function folderSetting(name: typeof FOLDER_SETTINGS[number]): string | undefined {

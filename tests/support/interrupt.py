@@ -14,7 +14,7 @@ def execute(code):
         if message["msg_type"] == "error":
             seen["error"] = content["ename"]
         seen["text"] += content.get("text", "")
-        if "application/vnd.plotly.v1+json" in content.get("data", {}) and not seen["liveCurve"]:
+        if "image/png" in content.get("data", {}) and not seen["liveCurve"]:
             seen["liveCurve"] = True
             manager.interrupt_kernel()
 
@@ -25,7 +25,7 @@ def execute(code):
 
 try:
     execute('import { train } from "../lib/mod.ts"; const kept = 42;')
-    cell = 'await train("constituency", { corpus: "sample", scale: "smoke", steps: 999999 });'
+    cell = 'await train("constituency", { corpus: "sample", scale: "smoke", steps: 999999, set: { "training.schedule.checks": 99999 } });'
     first, second = execute(cell), execute(cell)
     del first["text"], second["text"]
     manager.interrupt_kernel()  # While idle, too.
