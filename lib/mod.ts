@@ -42,14 +42,18 @@ keepKernelOnInterrupt();
 
 /**
  * Opens a model folder, or the shipped `en-constituency` or `en-dependency`. Naming the `task`
- * refuses a model of the other kind. The weights are freed when the parser is disposed of.
+ * refuses a model of the other kind. A list of constituency models is opened as an ensemble.
+ * The weights are freed when the parser is disposed of.
  */
-export function loadParser(model: "en-constituency"): Promise<ConstituencyParser>;
+export function loadParser(
+  model: "en-constituency" | readonly string[],
+): Promise<ConstituencyParser>;
 export function loadParser(model: "en-dependency"): Promise<DependencyParser>;
 export function loadParser<T extends Task>(model: string, task: T): Promise<Parser & { task: T }>;
 export function loadParser(model: string): Promise<Parser>;
-export async function loadParser(model: string, task?: Task): Promise<Parser> {
-  const parser = await (await import("./models/parser.ts")).openParser(model);
+export async function loadParser(model: string | readonly string[], task?: Task): Promise<Parser> {
+  const { openEnsemble, openParser } = await import("./models/parser.ts");
+  const parser = await (typeof model === "string" ? openParser(model) : openEnsemble(model));
   if ((task ?? parser.task) === parser.task) return parser;
   parser[Symbol.dispose]();
   throw new ParselabError(`${model} is a ${parser.task} parser`);

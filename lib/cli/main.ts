@@ -69,7 +69,7 @@ program.command("train")
   .option("--test <file>", "your own test trees, scored once at the end")
   .option(
     "--words <spec>",
-    "characters, table, glove[:FILE], vectors:FILE or bert:NAME_OR_FOLDER, joined by +",
+    "characters, table, glove[:FILE], vectors:FILE, elmo:FOLDER or bert:NAME, joined by +",
   )
   .addOption(scale())
   .option("--steps <n>", "train for this many updates", numberFrom(1, true))

@@ -13,6 +13,27 @@ export interface Chart {
   readonly labels: Int32Array;
 }
 
+/** Each sentence's chart, given the best labels of any spans between rows of fenceposts. */
+export function chartsOf(
+  { lengths, starts }: Layout,
+  best: (from: Int32Array, to: Int32Array) => Chart,
+): Chart[] {
+  const sizes = lengths.map((length) => spanCount(length - 2));
+  const from = new Int32Array(sum(sizes)), to = new Int32Array(from.length);
+  let next = 0;
+  lengths.forEach((length, s) => {
+    const last = starts[s] + length - 2;
+    for (let i = starts[s]; i < last; i++) {
+      for (let j = i + 1; j <= last; j++) from[next] = i, to[next++] = j;
+    }
+  });
+  const { scores, labels } = best(from, to);
+  next = 0;
+  return sizes.map((size) => (
+    { scores: scores.subarray(next, next + size), labels: labels.subarray(next, next += size) }
+  ));
+}
+
 export class SpanClassifier {
   readonly #p: Record<"W1" | "b1" | "gain" | "bias" | "W2" | "b2", Parameter>;
 
@@ -48,21 +69,8 @@ export class SpanClassifier {
   }
 
   /** Every sentence's chart, without gradient. Only each span's best label leaves TensorFlow. */
-  charts(fenceposts: tf.Tensor, { lengths, starts }: Layout): Chart[] {
-    const sizes = lengths.map((length) => spanCount(length - 2));
-    const from = new Int32Array(sum(sizes)), to = new Int32Array(from.length);
-    let next = 0;
-    lengths.forEach((length, s) => {
-      const last = starts[s] + length - 2;
-      for (let i = starts[s]; i < last; i++) {
-        for (let j = i + 1; j <= last; j++) from[next] = i, to[next++] = j;
-      }
-    });
-    const { scores, labels } = bestLabels(this.#mlp(fenceposts), from, to);
-    next = 0;
-    return sizes.map((size) => (
-      { scores: scores.subarray(next, next + size), labels: labels.subarray(next, next += size) }
-    ));
+  charts(fenceposts: tf.Tensor, layout: Layout): Chart[] {
+    return chartsOf(layout, (from, to) => bestLabels(this.#mlp(fenceposts), from, to));
   }
 
   #mlp(x: tf.Tensor): SpanMlp {

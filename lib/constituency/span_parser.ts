@@ -60,7 +60,7 @@ export class SpanParser implements Model<Phrase, SpanScores> {
 
   constructor(
     private readonly settings: SpanSettings,
-    private readonly inventory: Inventory,
+    readonly inventory: Inventory,
     private readonly words: WordRepresentation,
     parameters: Parameters,
   ) {
@@ -95,9 +95,13 @@ export class SpanParser implements Model<Phrase, SpanScores> {
     return { sentences, layout, fenceposts: this.classifier.fenceposts(y), tags };
   }
 
-  decode({ sentences, layout, fenceposts, tags }: SpanScores): Phrase[] {
+  decode(scores: SpanScores): Phrase[] {
+    return this.treesOf(scores, this.classifier.charts(scores.fenceposts, scores.layout));
+  }
+
+  treesOf({ sentences, layout, tags }: SpanScores, charts: Chart[]): Phrase[] {
     const tagIds = layout.splitInner([...rowMaxima(tags).columns]);
-    return this.classifier.charts(fenceposts, layout).map((chart, s) => {
+    return charts.map((chart, s) => {
       const { words } = sentences[s], n = words.length;
       this.#offerEmpty(chart, n, () => 0);
       const spans = bestTree(chart, n).spans

@@ -13,12 +13,18 @@ interface Preset<Parser> {
   readonly words: Record<string, Omit<WordsSpec, "kind">>;
   readonly parser: Parser;
   readonly training: TrainingSettings;
-  /** What changes when the words include BERT. */
+  /** What changes when the words include BERT, or else ELMo. */
   readonly overBert?: (preset: Preset<Parser>) => Partial<Preset<Parser>>;
+  readonly overElmo?: (preset: Preset<Parser>) => Partial<Preset<Parser>>;
 }
 
-export function presetOf<Parser>(preset: Preset<Parser>, overBert: boolean): Preset<Parser> {
-  return overBert ? { ...preset, ...preset.overBert?.(preset) } : preset;
+export function presetOver<Parser>(
+  preset: Preset<Parser>,
+  words: readonly WordsSpec[],
+): Preset<Parser> {
+  const has = (name: string): boolean => words.some(({ kind }) => kind === name);
+  const change = has("bert") ? preset.overBert : has("elmo") ? preset.overElmo : undefined;
+  return { ...preset, ...change?.(preset) };
 }
 
 function epochs(length: number, checks: number, leastSteps?: number): TrainingSettings["schedule"] {
@@ -62,6 +68,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       characters: { embedding: 64, hidden: 256, layers: 1, dropout: 0.2 },
       ...tables(512, { ...ALL_WORDS, alpha: 1 }),
       bert: bert(1),
+      elmo: { learnScale: false, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -80,12 +87,16 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       parser: { ...parser, encoder: { ...parser.encoder, layers: 2 } },
       training: { ...training, batchSentences: 32, learningRate: 5e-5 },
     }),
+    overElmo: ({ parser }) => ({
+      parser: { ...parser, encoder: { ...parser.encoder, layers: 4 } },
+    }),
   },
   compact: {
     words: {
       characters: { embedding: 32, hidden: 64, layers: 1, dropout: 0.2 },
       ...tables(64, COMMON_WORDS),
       bert: bert(0.05),
+      elmo: { learnScale: false, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -114,6 +125,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       characters: { embedding: 16, hidden: 32, layers: 1, dropout: 0.1 },
       ...tables(16, ALL_WORDS),
       bert: bert(0.02),
+      elmo: { learnScale: false, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -136,6 +148,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       tags: { width: 32 },
       ...tables(300, ALL_WORDS),
       bert: bert(0.025),
+      elmo: { learnScale: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 200, layers: 3, pairWidth: null, arcHidden: 200, labelHidden: 200 },
@@ -152,6 +165,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       tags: { width: 32 },
       ...tables(100, COMMON_WORDS),
       bert: bert(0.04),
+      elmo: { learnScale: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 128, layers: 3, pairWidth: 128, arcHidden: 64, labelHidden: 128 },
@@ -177,6 +191,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       tags: { width: 16 },
       ...tables(16, ALL_WORDS),
       bert: bert(0.01),
+      elmo: { learnScale: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 32, layers: 2, pairWidth: 32, arcHidden: 32, labelHidden: 32 },

@@ -106,7 +106,7 @@ function mapPaths(spec: RunSpec, change: (path: string, role: string) => string)
 function contentDigest(path: string): Promise<string> {
   if (!exists(path) || !Deno.statSync(path).isDirectory) return fileDigest(path);
   const names = Array.from(Deno.readDirSync(path), ({ name }) => name);
-  return corpusDigest(path, names.filter((name) => /\.(json|safetensors)$/.test(name)).sort());
+  return corpusDigest(path, names.filter((name) => /\.(json|safetensors|hdf5)$/.test(name)).sort());
 }
 
 /**

@@ -5,7 +5,7 @@ import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import type { WordsSpec } from "../words/kinds.ts";
-import { CONSTITUENCY, DEPENDENCY, presetOf, type Scale, SCALES, TAGGER } from "./scales.ts";
+import { CONSTITUENCY, DEPENDENCY, presetOver, type Scale, SCALES, TAGGER } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 
 export interface Choices {
@@ -37,10 +37,10 @@ function wordsFrom(text: string, task: Task, presets: Record<string, object>): W
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
     const file = given || (name === "glove" ? "glove.840B.300d" : undefined);
-    const needsFile = kind === "vectors" || kind === "bert";
+    const needsFile = ["vectors", "bert", "elmo"].includes(kind);
     if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
       throw new ParselabError(
-        `--words: "${part}" is not characters, table, glove, vectors:FILE or bert:NAME; join several with +`,
+        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo:FOLDER or bert:NAME; join several with +`,
       );
     }
     if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
@@ -84,10 +84,9 @@ export function specify(task: Task, choices: Choices): RunSpec {
   const { words: presets } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
   const given = choices.words ?? (task === "constituency" ? "characters" : "table+characters");
   const words = typeof given === "string" ? wordsFrom(given, task, presets) : [...given];
-  const tuning = words.some(({ kind }) => kind === "bert");
   const [spans, arcs] = [
-    presetOf(CONSTITUENCY[scale], tuning),
-    presetOf(DEPENDENCY[scale], tuning),
+    presetOver(CONSTITUENCY[scale], words),
+    presetOver(DEPENDENCY[scale], words),
   ];
   const { training } = task === "constituency" ? spans : arcs;
   const common = {

@@ -33,6 +33,19 @@ export function highway(parameters: Parameters, width: number): Layer {
   return (x) => tf.add(x, tf.mul(sigmoid(gate(x)), tf.sub(relu(transform(x)), x)));
 }
 
+/** γ Σ softmax(s)ⱼ hⱼ over layers hⱼ of one shape (Peters et al. 2018; Wang et al., Eq. 8). */
+export function scalarMix(
+  parameters: Parameters,
+  layers: number,
+  learnScale: boolean,
+): (layers: tf.Tensor[]) => tf.Tensor {
+  const s = parameters.add("weights", [layers], constant(0));
+  const gamma = parameters.add("scale", [1], constant(1), learnScale);
+  return (hs) =>
+    tf.split(tf.mul(tf.softmax(s.value), gamma.value), layers)
+      .map((share, j) => tf.mul(hs[j], share)).reduce((a, b) => tf.add(a, b));
+}
+
 /** Ordinary dropout. Without `noise`, as in evaluation, it does nothing. */
 export function dropout(x: tf.Tensor, rate: number, noise?: Random): tf.Tensor {
   return noise && rate > 0 ? scale(x, dropoutMask(x.shape, rate, noise)) : x;

@@ -60,6 +60,20 @@ export type Description = z.infer<typeof Description>;
 /** Padded words that go through a network at once when it predicts. */
 const PREDICTION_WORDS = 2000;
 
+/** Runs `analyse` on groups of like length, without gradient, and restores the order. */
+export function predictWith<Analysis>(
+  analyse: (sentences: Sentence[]) => Analysis[],
+  sentences: readonly Sentence[],
+  budget = PREDICTION_WORDS,
+): Analysis[] {
+  const results = new Array<Analysis>(sentences.length);
+  for (const members of subBatches(sentences, budget)) {
+    withoutGradient(() => analyse(members.map((i) => inputOf(sentences[i]))))
+      .forEach((analysis, k) => results[members[k]] = analysis);
+  }
+  return results;
+}
+
 /** A model with its weights, which it holds until it is disposed of. */
 export class Network<Analysis> implements Disposable {
   readonly parameters: Parameters;
@@ -101,13 +115,7 @@ export class Network<Analysis> implements Disposable {
 
   /** The analysis of each sentence, in the order given. None may be empty. */
   predict(sentences: readonly Sentence[], budget = PREDICTION_WORDS): Analysis[] {
-    const results = new Array<Analysis>(sentences.length);
-    for (const members of subBatches(sentences, budget)) {
-      const inputs = members.map((i) => inputOf(sentences[i]));
-      withoutGradient(() => this.model.decode(this.model.score(inputs)))
-        .forEach((analysis, k) => results[members[k]] = analysis);
-    }
-    return results;
+    return predictWith((inputs) => this.model.decode(this.model.score(inputs)), sentences, budget);
   }
 
   [Symbol.dispose](): void {

@@ -8,6 +8,7 @@ import { validate, z } from "../support/schema.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { bert } from "./bert/kind.ts";
 import { characters } from "./characters.ts";
+import { elmo } from "./elmo/kind.ts";
 import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts";
 import { table, vectors } from "./table.ts";
 import { tags } from "./tags.ts";
@@ -17,7 +18,7 @@ export const WordsSpec = z.looseObject({ kind: z.string() });
 export type WordsSpec = z.infer<typeof WordsSpec>;
 
 const BUILT_IN = new Map<string, WordsKind>(
-  Object.entries({ characters, table, vectors, tags, bert }),
+  Object.entries({ characters, table, vectors, tags, bert, elmo }),
 );
 const registered = new Map<string, WordsKind>();
 

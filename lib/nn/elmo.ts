@@ -1,0 +1,131 @@
+/** The layers of ELMo (Peters et al. 2018): a character CNN, and two stacks of projected LSTMs. */
+import { gather, indices, relu, sigmoid } from "../engine/ops.ts";
+import { normal, type Parameters } from "../engine/parameters.ts";
+import { tf } from "../engine/tf.ts";
+import { range, sum } from "../support/arrays.ts";
+import { count, z } from "../support/schema.ts";
+import { highway, linear } from "./layers.ts";
+import type { Layout } from "./layout.ts";
+
+/** The fields of AllenNLP's options file that matter here. */
+export const ElmoOptions = z.object({
+  char_cnn: z.object({
+    activation: z.enum(["relu", "tanh"]),
+    embedding: z.object({ dim: count }),
+    /** Each is a width and a number of filters. */
+    filters: z.array(z.tuple([count, count])).min(1),
+    max_characters_per_token: count.min(3),
+    n_highway: z.int().nonnegative(),
+  }),
+  lstm: z.object({
+    dim: count,
+    projection_dim: count,
+    n_layers: count,
+    cell_clip: z.number().positive(),
+    proj_clip: z.number().positive(),
+    use_skip_connections: z.boolean(),
+  }),
+});
+export type ElmoOptions = z.infer<typeof ElmoOptions>;
+
+/** The symbols after the 256 bytes. */
+export const SENTENCE_START = 256, SENTENCE_END = 257;
+const WORD_START = 258, WORD_END = 259, PADDING = 260;
+
+/** Maps words, each as its UTF-8 bytes, to [words, projection_dim]. ELMo reads a word's first 48. */
+export function characterCnn(
+  parameters: Parameters,
+  { char_cnn: cnn, lstm }: ElmoOptions,
+): (words: readonly number[][]) => tf.Tensor {
+  const { embedding: { dim }, max_characters_per_token: length, filters } = cnn;
+  const table = parameters.add("table", [PADDING + 1, dim], normal(1));
+  const convolutions = filters.map(([span, size], i) =>
+    linear(parameters.scope(`filters.${i}`), span * dim, size)
+  );
+  const width = sum(filters.map(([, size]) => size));
+  const layers = [
+    cnn.activation === "relu" ? relu : tf.tanh,
+    ...range(cnn.n_highway).map((k) => highway(parameters.scope(`highway.${k}`), width)),
+    linear(parameters.scope("projection"), width, lstm.projection_dim),
+  ];
+  return (words) => {
+    const spelt = words.map((bytes) => [WORD_START, ...bytes.slice(0, length - 2), WORD_END]);
+    const pooled = filters.map(([span], i) =>
+      tf.tidy(() => {
+        const places = length - span + 1;
+        const ids = new Int32Array(words.length * places * span).map((_, k) => {
+          const window = Math.floor(k / span);
+          return spelt[Math.floor(window / places)][window % places + k % span] ?? PADDING;
+        });
+        const windows = tf.reshape(gather(table.value, indices(ids)), [-1, span * dim]);
+        return tf.max(tf.reshape(convolutions[i](windows), [words.length, places, -1]), 1);
+      })
+    );
+    return layers.reduce((x, layer) => tf.tidy(() => layer(x)), tf.concat(pooled, 1));
+  };
+}
+
+/** One direction of one layer, from a zero state: [rows, projection_dim] to the same shape. */
+export function projectedLstm(
+  parameters: Parameters,
+  { dim, projection_dim: width, cell_clip: cellClip, proj_clip: clip }: ElmoOptions["lstm"],
+  backward: boolean,
+): (x: tf.Tensor, layout: Layout) => tf.Tensor {
+  const gates = linear(parameters.scope("gates"), 2 * width, 4 * dim);
+  const project = linear(parameters.scope("projection"), dim, width, { bias: false });
+  return (x, { lengths, starts, rows, longest }) => {
+    // Longest first, so that the sequences still running at any step are a prefix.
+    const order = range(lengths.length).sort((a, b) => lengths[b] - lengths[a]),
+      place = new Int32Array(rows);
+    let h: tf.Tensor = tf.zeros([order.length, width]),
+      c: tf.Tensor = tf.zeros([order.length, dim]),
+      done = 0;
+    const states = range(longest).map((t) => {
+      const at = order.filter((s) => lengths[s] > t).map((s) =>
+        starts[s] + (backward ? lengths[s] - 1 - t : t)
+      );
+      for (const row of at) place[row] = done++;
+      const before = c;
+      [h, c] = tf.tidy(() => {
+        const sums = gates(tf.concat([gather(x, indices(at)), tf.slice(h, 0, at.length)], 1));
+        const [input, candidate, forget, output] = tf.split(sums, 4, 1);
+        const kept = tf.mul(sigmoid(tf.add(forget, 1)), tf.slice(c, 0, at.length));
+        const cell = tf.clipByValue(
+          tf.add(kept, tf.mul(sigmoid(input), tf.tanh(candidate))),
+          -cellClip,
+          cellClip,
+        );
+        return [tf.clipByValue(project(tf.mul(sigmoid(output), tf.tanh(cell))), -clip, clip), cell];
+      });
+      before.dispose();
+      return h;
+    });
+    return gather(tf.concat(states), indices(place));
+  };
+}
+
+/** Maps token vectors to every layer, each [rows, 2 × projection_dim]. Layer 0 is the tokens twice. */
+export function elmoLayers(
+  parameters: Parameters,
+  { lstm }: ElmoOptions,
+): (tokens: tf.Tensor, layout: Layout) => tf.Tensor[] {
+  const stacks = [0, 1].map((direction) =>
+    range(lstm.n_layers).map((l) =>
+      projectedLstm(parameters.scope(`${direction}.${l}`), lstm, direction === 1)
+    )
+  );
+  return (tokens, layout) => {
+    const [forward, backward] = stacks.map((stack) => {
+      let x = tokens;
+      return [
+        tokens,
+        ...stack.map((layer, l) =>
+          x = tf.tidy(() =>
+            l > 0 && lstm.use_skip_connections ? tf.add(layer(x, layout), x) : layer(x, layout)
+          )
+        ),
+      ];
+    });
+    return forward.map((half, l) => tf.concat([half, backward[l]], 1));
+  };
+}

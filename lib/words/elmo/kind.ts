@@ -1,0 +1,73 @@
+/** A word as a learned mix of a frozen ELMo's layers (Kitaev et al., section 3; Wang et al., Eq. 8). */
+import { gather, indices } from "../../engine/ops.ts";
+import type { Parameters } from "../../engine/parameters.ts";
+import { tf } from "../../engine/tf.ts";
+import {
+  characterCnn,
+  elmoLayers,
+  ElmoOptions,
+  SENTENCE_END,
+  SENTENCE_START,
+} from "../../nn/elmo.ts";
+import { dropout, scalarMix } from "../../nn/layers.ts";
+import { dropoutRate, z } from "../../support/schema.ts";
+import { distinct, numbering } from "../../support/vocabulary.ts";
+import type { Sentence } from "../../treebank/sentence.ts";
+import { FrozenStates } from "../frozen.ts";
+import {
+  type Fitted,
+  layoutOf,
+  spelling,
+  type WordRepresentation,
+  type WordsKind,
+} from "../representation.ts";
+import { readElmo } from "./files.ts";
+
+const Settings = z.strictObject({
+  /** The folder of the two published files. */
+  file: z.string(),
+  /** Whether the mix's overall scale γ is learned, as by Wang et al., or stays 1, as for Kitaev et al. */
+  learnScale: z.boolean(),
+  dropout: dropoutRate,
+});
+
+/** Every layer side by side, with ELMo's sentence markers as START and STOP: [rows, layers × width]. */
+export function elmoEncoder(
+  parameters: Parameters,
+  options: ElmoOptions,
+): (sentences: readonly Sentence[]) => tf.Tensor {
+  const spell = characterCnn(parameters.scope("cnn"), options),
+    read = elmoLayers(parameters.scope("lstm"), options);
+  return (sentences) =>
+    tf.tidy(() => {
+      const words = distinct(sentences.flatMap(({ words }) => words)), ids = numbering(words, 2);
+      const bytes = words.map((word) => [...new TextEncoder().encode(spelling(word))]);
+      const rows = sentences.flatMap(({ words }) => [0, ...words.map((word) => ids.get(word)!), 1]);
+      const tokens = gather(spell([[SENTENCE_START], [SENTENCE_END], ...bytes]), indices(rows));
+      return tf.concat(read(tokens, layoutOf(sentences)), 1);
+    });
+}
+
+export const elmo: WordsKind<z.infer<typeof Settings>, ElmoOptions> = {
+  revision: 1,
+  settings: Settings,
+  state: ElmoOptions,
+  async fit({ file }): Promise<Fitted<ElmoOptions>> {
+    const { options, weights } = await readElmo(file);
+    return { state: options, weights };
+  },
+  build(settings, options, parameters): WordRepresentation {
+    const width = 2 * options.lstm.projection_dim, layers = 1 + options.lstm.n_layers;
+    const encode = elmoEncoder(parameters.atRate(0), options);
+    const mix = scalarMix(parameters.scope("mix"), layers, settings.learnScale);
+    const describe = ({ words }: Sentence) => ({ key: words.join("\t"), rows: words.length + 2 });
+    const frozen = new FrozenStates(layers * width, describe, encode);
+    return {
+      width,
+      embed(sentences, noise): tf.Tensor {
+        const states = noise ? frozen.recall(sentences) : encode(sentences);
+        return dropout(mix(tf.split(states, layers, 1)), settings.dropout, noise);
+      },
+    };
+  },
+};
