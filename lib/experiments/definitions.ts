@@ -41,15 +41,15 @@ function baselines(scale: Scale): Row[] {
       set: { "parser.decoder": decoder },
     })
   );
-  const english = { corpus: "ud-en-ewt", steps: 10904 };
+  const english = { corpus: "ud-en-ewt", steps: 12113 };
   const glove = join(folderSetting("PARSELAB_MIRROR") ?? "", "glove", "glove.en.100d.txt.gz");
   const withGlove = {
-    ...row("en-ewt-glove", "dependency", { ...english, steps: 2, words: `glove:${glove}` }),
+    ...row("en-ewt-glove", "dependency", { ...english, steps: 13559, words: `glove:${glove}` }),
     digests: { "words.0": "d18c93a4ad9ebccbabedfd4505a503b874747b107c74eaa44acf857554ea3e5f" },
   };
   return [
     row("en-masc", "constituency", { corpus: "en-masc", steps: 5234 }),
-    row("id-icon", "constituency", { corpus: "id-icon", steps: 3 }),
+    row("id-icon", "constituency", { corpus: "id-icon", steps: 4072 }),
     row("en-ewt", "dependency", english),
     ...(scale === "smoke" ? [] : [withGlove]),
     ...hungarian,
