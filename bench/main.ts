@@ -5,7 +5,7 @@ import { print } from "../lib/cli/output.ts";
 import { threads } from "../lib/engine/fused.ts";
 import { affine } from "../lib/engine/ops.ts";
 import { device, tf } from "../lib/engine/tf.ts";
-import { currentCommit, hardware } from "../lib/experiments/record.ts";
+import { circumstances } from "../lib/experiments/record.ts";
 import { writableStore } from "../lib/experiments/store.ts";
 import { table } from "../lib/mod.ts";
 import { range } from "../lib/support/arrays.ts";
@@ -117,12 +117,7 @@ const flags = new Command("bench")
 await exitOnError(async () => {
   const rounds = validate(z.int().min(3), flags.rounds, "--rounds");
   for (const part of flags.only ?? Object.keys(PARTS)) {
-    const about = {
-      format: 1,
-      commit: currentCommit(),
-      date: new Date(),
-      hardware: hardware(device),
-    };
+    const about = { format: 1, ...circumstances(device) };
     const record = JSON.stringify(
       { ...about, ...await PARTS[part](rounds) },
       (_, x) => typeof x === "number" && !Number.isInteger(x) ? Number(x.toPrecision(5)) : x,

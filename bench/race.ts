@@ -1,7 +1,7 @@
 /** How soon our dependency parser reaches the dev LAS that SuPar has after 15 minutes. */
 import { join } from "node:path";
 import type { Arc } from "../lib/dependency/graph_parser.ts";
-import { experimentRows } from "../lib/experiments/definitions.ts";
+import { baselines } from "../lib/experiments/baselines.ts";
 import { execute } from "../lib/experiments/execute.ts";
 import { identify } from "../lib/experiments/spec.ts";
 import { Interrupted, loadCorpus, scoreAttachments } from "../lib/mod.ts";
@@ -50,7 +50,7 @@ export interface Race {
 /** The committed configuration, with its whole schedule, from an empty cache of runs and taggers. */
 export async function race(target: Target, job: Job): Promise<Race> {
   notify(`dependency: training ours until its dev LAS is ${target.las.toFixed(2)}`);
-  const { spec } = experimentRows("baselines", "compact").find(({ row }) => row === "en-ewt")!;
+  const { spec } = baselines("compact").rows.find(({ row }) => row === "en-ewt")!;
   const stop = new AbortController(), stages = new Map<string, number>();
   const cache = await Deno.makeTempDir(), before = Deno.env.get("PARSELAB_CACHE") ?? "";
   await Deno.symlink(join(job.folder, "..", "..", "corpora"), join(cache, "corpora"));

@@ -2,11 +2,22 @@
 import { join } from "node:path";
 import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
-import { execute, forget, stepsFor, type Trained } from "./experiments/execute.ts";
-import { conduct, type ExperimentOptions, type Results } from "./experiments/experiment.ts";
+import { forget, stepsFor, type Trained } from "./experiments/cache.ts";
+import { execute } from "./experiments/execute.ts";
+import { conduct, type Results } from "./experiments/experiment.ts";
+import type { ExperimentOptions } from "./experiments/plan.ts";
+import { newTraining, prepareJob } from "./experiments/jobs.ts";
+import {
+  executePretraining,
+  identifyPretraining,
+  newPretraining,
+  type PretrainingChoices,
+  type PretrainingSpec,
+  specifyPretraining,
+} from "./experiments/pretraining.ts";
 import { writeRecord } from "./experiments/record.ts";
 import { type Scale, SCALES } from "./experiments/scales.ts";
-import { identify } from "./experiments/spec.ts";
+import { identify, type RunSpec } from "./experiments/spec.ts";
 import { type Choices, specify, withSteps } from "./experiments/specify.ts";
 import type { Watch } from "./experiments/stage.ts";
 import { checkDestination, copyModel } from "./models/folder.ts";
@@ -14,8 +25,10 @@ import { notify, ParselabError } from "./support/errors.ts";
 import { catchInterrupts } from "./support/interrupt.ts";
 import { userPath } from "./support/paths.ts";
 import { validate, z } from "./support/schema.ts";
+import type { Training } from "./train/loop.ts";
 
-export interface TrainOptions extends Choices, Watch {
+interface Conduct extends Watch {
+  readonly steps?: number;
   /** Training time. It is turned into a number of steps, which the record gives. */
   readonly minutes?: number;
   /** A folder for the model and its record. Without one they stay in the cache. */
@@ -24,32 +37,66 @@ export interface TrainOptions extends Choices, Watch {
   readonly again?: boolean;
 }
 
+export interface TrainOptions extends Choices, Conduct {}
+export interface PretrainOptions extends PretrainingChoices, Conduct {}
+
 async function watched<T>(work: (watch: Watch) => Promise<T>, given: Watch = {}): Promise<T> {
   using interrupts = catchInterrupts(given.signal);
   await using display = progressDisplay();
   return await work({ signal: interrupts.signal, onProgress: given.onProgress ?? display.update });
 }
 
-export async function train(task: Task, options: TrainOptions): Promise<Trained> {
+/** What differs between training a parser and pre-training. */
+interface Kind<Spec, Run> {
+  identify(spec: Spec): Promise<Run>;
+  start(run: Run, watch: Watch): Promise<Training<unknown>>;
+  execute(run: Run, watch: Watch): Promise<Trained<Spec>>;
+}
+
+async function carryOut<Spec extends RunSpec | PretrainingSpec, Run extends { hash: string }>(
+  spec: Spec,
+  { identify, start, execute }: Kind<Spec, Run>,
+  options: Conduct,
+): Promise<Trained<Spec>> {
   const { minutes, steps, again } = options, out = options.out && userPath(options.out);
   if (minutes !== undefined && (steps !== undefined || !(minutes > 0 && minutes < Infinity))) {
     throw new ParselabError("give either steps or a positive number of minutes");
   }
-  let run = await identify(specify(task, options));
+  let run = await identify(spec);
   if (out) await checkDestination(out);
   const trained = await watched(async (watch) => {
     if (minutes !== undefined) {
-      const steps = await stepsFor(run, minutes, watch);
+      const steps = await stepsFor(run.hash, minutes, () => start(run, watch), watch.signal);
       notify(`${minutes} minutes are ${steps} steps on this machine.`);
-      run = await identify(withSteps(run.spec, steps));
+      run = await identify(withSteps(spec, steps));
     }
-    if (again) await forget(run);
+    if (again) await forget(run.hash);
     return await execute(run, watch);
   }, options);
   if (!out) return trained;
   await copyModel(trained.folder, out);
   await writeRecord(join(out, "record.json"), trained.record);
   return { ...trained, folder: out };
+}
+
+export function train(task: Task, options: TrainOptions): Promise<Trained> {
+  return carryOut(specify(task, options), {
+    identify,
+    start: async (run, watch) => await newTraining(run, await prepareJob(run, watch)),
+    execute,
+  }, options);
+}
+
+export function pretrain(
+  task: "language-model",
+  options: PretrainOptions,
+): Promise<Trained<PretrainingSpec>> {
+  const kind = {
+    identify: identifyPretraining,
+    start: newPretraining,
+    execute: executePretraining,
+  };
+  return carryOut(specifyPretraining(task, options), kind, options);
 }
 
 export function runExperiment(name: string, options: ExperimentOptions): Promise<Results> {

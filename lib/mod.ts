@@ -8,8 +8,9 @@
 import type { TrainOptions } from "./api.ts";
 import type { Task } from "./corpora/catalogue.ts";
 import { keepKernelOnInterrupt } from "./display/notebook.ts";
-import type { Trained } from "./experiments/execute.ts";
-import type { ExperimentOptions, Results } from "./experiments/experiment.ts";
+import type { Trained } from "./experiments/cache.ts";
+import type { Results } from "./experiments/experiment.ts";
+import type { ExperimentOptions } from "./experiments/plan.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./models/parser.ts";
 import { ParselabError } from "./support/errors.ts";
 
@@ -31,6 +32,7 @@ export { scoreBrackets } from "./evaluate/brackets.ts";
 export { loadBracketRules } from "./evaluate/bracket_rules.ts";
 export { scoreAttachments } from "./evaluate/attachments.ts";
 export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
+export { judge, summarise } from "./experiments/summary.ts";
 export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";

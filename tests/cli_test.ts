@@ -22,7 +22,19 @@ import {
 } from "./support/harness.ts";
 
 Deno.test("every command has help", async () => {
-  for (const command of ["score", "parse", "train", "data", "run", "doctor", "reproduce", "lab"]) {
+  for (
+    const command of [
+      "score",
+      "parse",
+      "train",
+      "pretrain",
+      "data",
+      "run",
+      "doctor",
+      "reproduce",
+      "lab",
+    ]
+  ) {
     assertStringIncludes(await output([command, "--help"]), `Usage: parselab ${command}`);
   }
 });
@@ -133,6 +145,7 @@ Deno.test("run trains nothing on a dry run, and each smoke row once", async () =
   assert(!exists(folder.path("cache", "runs")));
   const table = await output(args, { env });
   assertMatch(table, /^hash,row,scale,corpus,seed,.*dev_f1.*\n\w{16},none,smoke,sample,1,/);
+  assertMatch(table, /\n\w{16},ensemble,smoke,sample,,/);
   assertEquals(await output(args, { env }), table);
 });
 

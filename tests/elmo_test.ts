@@ -2,7 +2,7 @@ import { assert, assertAlmostEquals, assertEquals, assertNotEquals, assertReject
 import { withStockOps } from "../lib/engine/fused.ts";
 import { withoutGradient } from "../lib/engine/gradient.ts";
 import { Parameters } from "../lib/engine/parameters.ts";
-import { nativeTensorCount } from "../lib/engine/tf.ts";
+import { nativeTensorCount, tf } from "../lib/engine/tf.ts";
 import { loadParser, ParselabError, train } from "../lib/mod.ts";
 import { readModel } from "../lib/models/folder.ts";
 import { readElmo, readHdf5 } from "../lib/words/elmo/files.ts";
@@ -25,7 +25,9 @@ testWith(
     const { options, weights } = await readElmo(FOLDER), parameters = new Parameters({ weights });
     const encode = elmoEncoder(parameters, options), width = options.lstm.projection_dim;
     const rows = (...sentences) =>
-      withoutGradient(() => encode(sentences.map((words) => ({ words }))).arraySync());
+      withoutGradient(() =>
+        tf.concat(encode(sentences.map((words) => ({ words }))), 1).arraySync()
+      );
 
     const words = Deno.readTextFileSync(`${FOLDER}/vocab_test.txt`).trim().split("\n");
     const tokens = await expected("elmo_token_embeddings.hdf5", "embedding"), found = rows(words);

@@ -11,6 +11,8 @@ import { pairScores } from "../lib/engine/pairs.ts";
 import { nativeTensorCount, tf } from "../lib/engine/tf.ts";
 import { TAGGER } from "../lib/experiments/scales.ts";
 import { specify } from "../lib/experiments/specify.ts";
+import { languageModel } from "../lib/pretrain/language_model.ts";
+import { LANGUAGE_MODEL } from "../lib/pretrain/scales.ts";
 import { range, sum } from "../lib/support/arrays.ts";
 import { Random } from "../lib/support/random.ts";
 import { Stepper } from "../lib/train/loop.ts";
@@ -44,6 +46,16 @@ const MODELS = {
     arcs,
   ],
   "tagger": [() => Network.create(tagger, TAGGER.smoke, tags), tags],
+  "language model": [() => {
+    const inventory = { words: ["the", ".", "a"], counts: [9, 1, 1, 3, 2, 1] };
+    const description = {
+      words: [],
+      vocabularies: [],
+      settings: LANGUAGE_MODEL.smoke.model,
+      inventory,
+    };
+    return new Network(languageModel, description, { seed: 1 });
+  }, tags],
 };
 
 for (const [name, [make, examples]] of Object.entries(MODELS)) {
@@ -100,7 +112,11 @@ for (const [name, [make, examples]] of Object.entries(MODELS)) {
     using network = await make();
     const some = examples.slice(0, 20), alone = some.flatMap((s) => network.predict([s]));
     for (const budget of [1, 30, 2000]) assertEquals(network.predict(some, budget), alone);
-    assertEquals(withStockOps(() => network.predict(some)), alone);
+    withStockOps(() => network.predict(some)).forEach((found, i) =>
+      typeof found === "number"
+        ? assertAlmostEquals(found, alone[i], 1e-3)
+        : assertEquals(found, alone[i])
+    );
   });
 }
 

@@ -24,7 +24,7 @@ export async function doctor(): Promise<void> {
     const shown = Object.entries(errors).map(([kind, value]) =>
       `${kind} ${value.toExponential(0)}`
     );
-    print(`  ${passed ? "ok  " : "FAIL"}  ${name.padEnd(24)}${shown.join("  ")}`);
+    print(`  ${passed ? "ok  " : "FAIL"}  ${name.padEnd(26)}${shown.join("  ")}`);
     return !passed;
   });
   if (failed.length > 0) {

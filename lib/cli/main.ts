@@ -60,7 +60,25 @@ program.command("parse")
   .option("--json", "print a JSON object a line")
   .action(async (model, file, flags) => (await import("./parse.ts")).parse(model, file, flags));
 
-program.command("train")
+function trainingCommand(name: string): Command {
+  return program.command(name)
+    .requiredOption("--out <folder>", "where the model and its record go")
+    .addOption(scale())
+    .option("--steps <n>", "train for this many updates", numberFrom(1, true))
+    .addOption(
+      new Option("--minutes <m>", "train for this long, evaluation and tagging apart")
+        .argParser(numberFrom(0.001, false)).conflicts("steps"),
+    )
+    .option("--seed <n>", "the random seed", numberFrom(0, true), 1)
+    .option(
+      "--set <path=value>",
+      "change any setting of the run's spec, as in training.learningRate=0.001; repeatable",
+      (item: string, items: string[] = []) => [...items, item],
+    )
+    .addOption(json());
+}
+
+trainingCommand("train")
   .description("train a parser; after an interrupt or a kill, the same command goes on")
   .addArgument(program.createArgument("<task>").choices(["constituency", "dependency"]))
   .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["train", "dev", "test"]))
@@ -71,27 +89,23 @@ program.command("train")
     "--words <spec>",
     "characters, table, glove[:FILE], vectors:FILE, elmo:FOLDER or bert:NAME, joined by +",
   )
-  .addOption(scale())
-  .option("--steps <n>", "train for this many updates", numberFrom(1, true))
-  .addOption(
-    new Option("--minutes <m>", "train for this long, evaluation and tagging apart")
-      .argParser(numberFrom(0.001, false)).conflicts("steps"),
-  )
-  .option("--seed <n>", "the random seed", numberFrom(0, true), 1)
   .addOption(choice("--params <rules>", "brackets: the scoring rules", "collins", "spmrl"))
   .addOption(punct())
   .addOption(
     choice("--decoder <name>", "dependencies (default: eisner)", "eisner", "spanning-tree"),
   )
   .option("--no-tags", "dependencies: train no tagger, and read no tags")
-  .option(
-    "--set <path=value>",
-    "change any setting of the run's spec, as in training.learningRate=0.001; repeatable",
-    (item: string, items: string[] = []) => [...items, item],
-  )
-  .requiredOption("--out <folder>", "where the model and its record go")
-  .addOption(json())
   .action(async (task, flags) => (await import("./train.ts")).trainCommand(task, flags));
+
+trainingCommand("pretrain")
+  .description(
+    "train a small ELMo on unlabelled text, for --words elmo:FOLDER; it resumes likewise",
+  )
+  .addArgument(program.createArgument("<model>").choices(["language-model"]))
+  .argument("<text...>", "files of one sentence a line, split at spaces; plain or gzipped")
+  .action(async (task, text, flags) =>
+    (await import("./pretrain.ts")).pretrainCommand(task, text, flags)
+  );
 
 const data = program.command("data").description("list, fetch and export the catalogued corpora");
 data.command("list").description("show the catalogue, with licences")

@@ -1,5 +1,7 @@
 import { runExperiment } from "../api.ts";
-import { describeCost, planExperiment, resultsCsv } from "../experiments/experiment.ts";
+import { experimentAt } from "../experiments/definitions.ts";
+import { resultsCsv } from "../experiments/experiment.ts";
+import { describeCost, planExperiment } from "../experiments/plan.ts";
 import type { Scale } from "../experiments/scales.ts";
 import { print, write } from "./output.ts";
 
@@ -9,8 +11,13 @@ export async function run(
 ): Promise<void> {
   const options = { scale, only, train: "missing" } as const;
   if (!dryRun) return write(resultsCsv(await runExperiment(name, options)));
-  for (const item of await planExperiment(name, options)) {
-    const state = item.trains ? "would train" : item.record ? "finished" : "missing";
+  const { runs, evaluations } = await planExperiment(name, experimentAt(name, scale), options);
+  for (const item of runs) {
+    const state = item.due ? "would train" : item.record ? "finished" : "missing";
     print(`${item.row}\t${item.run.hash}\t${state}\t${describeCost(item)}`);
+  }
+  for (const { row, run, due, record } of evaluations) {
+    const state = due ? "would score" : record ? "finished" : "missing";
+    print(`${row}\t${run.hash}\t${state}\ton ${run.spec.corpus}`);
   }
 }

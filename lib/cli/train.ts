@@ -1,5 +1,6 @@
 import { train } from "../api.ts";
 import type { Task } from "../corpora/catalogue.ts";
+import type { Trained } from "../experiments/cache.ts";
 import type { Scale } from "../experiments/scales.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { print, scoreLine } from "./output.ts";
@@ -12,7 +13,7 @@ type Flags =
   & { scale: Scale; tags: boolean; set?: string[]; out: string; json?: boolean };
 
 /** `path=value`, where the value is JSON or else a string. */
-function setting(text: string): [string, unknown] {
+export function setting(text: string): [string, unknown] {
   const [path, value] = text.split(/=(.*)/s);
   if (value === undefined) throw new ParselabError(`--set ${text}: expected PATH=VALUE`);
   try {
@@ -20,6 +21,14 @@ function setting(text: string): [string, unknown] {
   } catch {
     return [path, value];
   }
+}
+
+/** Says where the model is, and returns what `--json` prints. */
+export function describeRun({ record, folder }: Trained<unknown>): string {
+  notify(`The model and its record are in ${folder}`);
+  const { dev, test, hash, steps, seconds, parameters, hardware: { device } } = record;
+  const scores = { dev: dev.scores, test: test?.scores, rule: dev.rule };
+  return JSON.stringify({ ...scores, hash, steps, seconds, parameters, device });
 }
 
 export async function trainCommand(task: Task, flags: Flags): Promise<void> {
@@ -35,13 +44,9 @@ export async function trainCommand(task: Task, flags: Flags): Promise<void> {
     ...(flags.set ?? []).map(setting),
   ]);
 
-  const { record, folder } = await train(task, { ...flags, corpus, set });
-  notify(`The model and its record are in ${folder}`);
-  const { hash, steps, seconds, parameters, hardware: { device } } = record;
-  if (flags.json) {
-    const scores = { dev: record.dev.scores, test: record.test?.scores, rule: record.dev.rule };
-    return print(JSON.stringify({ ...scores, hash, steps, seconds, parameters, device }));
-  }
+  const trained = await train(task, { ...flags, corpus, set });
+  const summary = describeRun(trained), { record } = trained;
+  if (flags.json) return print(summary);
   print(`dev   ${scoreLine(record.dev)}`);
   if (record.test) print(`test  ${scoreLine(record.test)}`);
 }

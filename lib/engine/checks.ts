@@ -9,6 +9,7 @@ import * as ops from "./ops.ts";
 import { allPairScores, bestLabels, pairScores, spanScores } from "./pairs.ts";
 import { normal, Parameters } from "./parameters.ts";
 import * as plain from "./plain.ts";
+import { projectedRecurrence } from "./projected_lstm.ts";
 import { tf } from "./tf.ts";
 
 type Tensor = tf.Tensor;
@@ -189,6 +190,16 @@ export const CHECKS: readonly Check[] = [
     (x, W, U, b) => biLstmLayer(x, lengths, { W, U, b }, source),
     (x, ...w) => plain.biLstm(source.map((i) => x[i]), lengths, w),
   ),
+  ...[false, true].map((backward) => {
+    // Bounds that some cells and states reach.
+    const settings = { backward, cellClip: 0.4, clip: 0.15 };
+    return compare(
+      `projected LSTM, ${backward ? "backward" : "forward"}`,
+      [[rows, 24], [3, 24], [6, 3]],
+      (given, U, P) => projectedRecurrence(given, lengths, { U, P, ...settings }),
+      (...m) => plain.projectedLstm(m, lengths, settings),
+    );
+  }),
   compare(
     "span MLP",
     spanShapes,

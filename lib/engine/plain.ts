@@ -1,6 +1,7 @@
 /** The engine's equations over plain arrays, slow and obvious. Only `checks.ts` uses them. */
 import { range, sum } from "../support/arrays.ts";
 import type { AttentionShape } from "./attention.ts";
+import type { ProjectedLstm } from "./projected_lstm.ts";
 
 export type Matrix = number[][];
 
@@ -78,6 +79,28 @@ export function biLstm(x: Matrix, lengths: readonly number[], [W, U, b]: Matrix[
         h = c.map((cell, j) => sigmoid(g[3 * H + j]) * Math.tanh(cell));
         result[row].push(...h);
       }
+    }
+  }
+  return result;
+}
+
+export function projectedLstm(
+  [given, U, P]: Matrix[],
+  lengths: readonly number[],
+  { backward, cellClip, clip }: Omit<ProjectedLstm, "U" | "P">,
+): Matrix {
+  const C = P.length, result: Matrix = [];
+  const within = (bound: number) => (x: number): number => Math.max(-bound, Math.min(bound, x));
+  for (const sequence of sequences(lengths)) {
+    let h = U.map(() => 0), c = P.map(() => 0);
+    for (const row of backward ? sequence.toReversed() : sequence) {
+      const [g] = affine([h], U, [given[row]]);
+      c = c.map((before, j) =>
+        sigmoid(g[2 * C + j] + 1) * before + sigmoid(g[j]) * Math.tanh(g[C + j])
+      )
+        .map(within(cellClip));
+      const output = c.map((cell, j) => sigmoid(g[3 * C + j]) * Math.tanh(cell));
+      result[row] = h = affine([output], P)[0].map(within(clip));
     }
   }
   return result;

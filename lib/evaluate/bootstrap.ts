@@ -18,7 +18,7 @@ export interface Comparison {
 }
 
 /** `statistic` of the systems' scores on test sets drawn with replacement, in rising order. */
-function resample(
+export function resample(
   systems: Counts[],
   metric: Metric,
   statistic: (scores: number[]) => number,
@@ -48,8 +48,8 @@ function resample(
   }).sort();
 }
 
-function central(sorted: Float64Array): [number, number] {
-  const tail = Math.floor(0.025 * sorted.length);
+export function central(sorted: Float64Array, outside = 0.05): [number, number] {
+  const tail = Math.floor(outside / 2 * sorted.length);
   return [sorted[tail], sorted[sorted.length - 1 - tail]];
 }
 

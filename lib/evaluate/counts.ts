@@ -8,7 +8,7 @@ export type Totals = Record<string, number>;
 export interface Evaluation<Scores = Record<string, number>> {
   /** How the sentences were scored. Figures under different rules do not compare. */
   readonly rule: string;
-  /** Percentages. */
+  /** Percentages, for a parser. */
   readonly scores: Scores;
   readonly counts: Counts;
 }
@@ -23,6 +23,9 @@ export const METRICS = {
   recall: (t: Totals): number => percent(t.matched, t.gold),
   uas: (t: Totals): number => percent(t.attached, t.words),
   las: (t: Totals): number => percent(t.labelled, t.words),
+  /** Of a pre-trained model, in nats a word. */
+  loss: (t: Totals): number => t.nats / t.words,
+  perplexity: (t: Totals): number => Math.exp(t.nats / t.words),
 };
 export type Metric = keyof typeof METRICS;
 

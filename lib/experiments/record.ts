@@ -23,10 +23,10 @@ const Hardware = z.looseObject({
 });
 type Hardware = z.infer<typeof Hardware>;
 
-export interface RunRecord {
+export interface RunRecord<Spec = RunSpec> {
   readonly format: number;
   readonly hash: string;
-  readonly spec: RunSpec;
+  readonly spec: Spec;
   /** The digest of each corpus and file that the run read. */
   readonly data: Record<string, string>;
   /** The commit that ran, with "+" if `lib` had changes; null outside a checkout. */
@@ -46,6 +46,29 @@ export interface RunRecord {
   readonly test?: Evaluation;
 }
 
+const EvaluationSpec = z.looseObject({
+  members: z.array(z.string()),
+  corpus: z.string(),
+  sample: z.int().optional(),
+});
+
+export interface EvaluationSpec {
+  /** The hashes of the runs whose parsers are scored, together. */
+  readonly members: readonly string[];
+  readonly corpus: string;
+  /** Score a fixed sample of so many test sentences, in place of the dev and test sets. */
+  readonly sample?: number;
+}
+
+export interface EvaluationRecord extends
+  Pick<
+    RunRecord<EvaluationSpec>,
+    "format" | "hash" | "spec" | "data" | "commit" | "date" | "hardware" | "parameters"
+  > {
+  readonly dev?: Evaluation;
+  readonly test: Evaluation;
+}
+
 const numbers = z.record(z.string(), z.number());
 const Scored = z.looseObject({
   rule: z.string(),
@@ -56,7 +79,7 @@ const Stored = z.looseObject({
   format: z.literal(RECORD_FORMAT),
   hash: z.string(),
   // Kept as written, so that a record opens whatever settings are added later.
-  spec: z.custom<RunSpec>((spec) => typeof spec === "object" && spec !== null),
+  spec: z.custom<unknown>((spec) => typeof spec === "object" && spec !== null),
   data: z.record(z.string(), z.string()),
   commit: z.string().nullable(),
   date: z.string(),
@@ -71,12 +94,21 @@ const Stored = z.looseObject({
   test: Scored.optional(),
 });
 
-export function readRecord(path: string): Promise<RunRecord> {
-  return readVersioned(path, Stored, RECORD_FORMAT);
+export function readRecord<Spec = RunSpec>(path: string): Promise<RunRecord<Spec>> {
+  return readVersioned(path, Stored, RECORD_FORMAT) as Promise<RunRecord<Spec>>;
+}
+
+export function readEvaluation(path: string): Promise<EvaluationRecord> {
+  const schema = Stored.omit({ steps: true, words: true, seconds: true, curve: true })
+    .extend({ spec: EvaluationSpec, dev: Scored.optional(), test: Scored });
+  return readVersioned(path, schema, RECORD_FORMAT);
 }
 
 /** A field a line: readable in a diff, without a line for each count. */
-export async function writeRecord(path: string, record: RunRecord): Promise<void> {
+export async function writeRecord(
+  path: string,
+  record: RunRecord<unknown> | EvaluationRecord,
+): Promise<void> {
   const fields = Object.entries(record).filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`);
   await writeAtomically(path, `{\n${fields.join(",\n")}\n}\n`);
@@ -97,7 +129,7 @@ export function isCheckout(): boolean {
   return exists(join(packagePath(), ".git"));
 }
 
-export function currentCommit(): string | null {
+function currentCommit(): string | null {
   const program = isCheckout() && findProgram("git");
   if (!program) return null;
   const git = (...args: string[]): string =>
@@ -106,4 +138,9 @@ export function currentCommit(): string | null {
     ).trim();
   const commit = git("rev-parse", "--verify", "--quiet", "HEAD");
   return commit ? commit + (git("status", "--porcelain", "lib") ? "+" : "") : null;
+}
+
+/** When, where and from what code a run starts. */
+export function circumstances(device: string): Pick<RunRecord, "commit" | "date" | "hardware"> {
+  return { commit: currentCommit(), date: new Date().toISOString(), hardware: hardware(device) };
 }

@@ -2,7 +2,7 @@
 import type { SpanSettings } from "../constituency/span_parser.ts";
 import type { GraphSettings } from "../dependency/graph_parser.ts";
 import type { TrainingSettings } from "../train/schedule.ts";
-import type { WordsSpec } from "../words/kinds.ts";
+import type { WordsSpec } from "../train/description.ts";
 import type { TaggerSpec } from "./spec.ts";
 
 export const SCALES = ["smoke", "compact", "paper"] as const;

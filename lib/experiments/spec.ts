@@ -10,12 +10,13 @@ import { PUNCTUATION_RULES } from "../evaluate/attachments.ts";
 import { exists, fileDigest, sha256 } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { count, validate, z } from "../support/schema.ts";
+import { WordsSpec } from "../train/description.ts";
 import { TrainingSettings } from "../train/schedule.ts";
 import { isPublishedGlove } from "../words/glove.ts";
-import { resolveWords, WordsSpec } from "../words/kinds.ts";
+import { resolveWords } from "../words/kinds.ts";
 
 /** Raised when a change to batching, the schedule, Adam or the reading of corpora alters results. */
-const TRAINING_REVISION = 1;
+export const TRAINING_REVISION = 1;
 
 // A setting added later must be optional, with its absence meaning the old behaviour: absent
 // settings are not hashed, so earlier records stay valid.

@@ -4,7 +4,8 @@ import type { CorpusSource } from "../corpora/corpus.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
-import type { WordsSpec } from "../words/kinds.ts";
+import type { WordsSpec } from "../train/description.ts";
+import type { TrainingSettings } from "../train/schedule.ts";
 import { CONSTITUENCY, DEPENDENCY, presetOver, type Scale, SCALES, TAGGER } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 
@@ -51,8 +52,10 @@ function wordsFrom(text: string, task: Task, presets: Record<string, object>): W
   return alone ? [...chosen, { kind: "characters", ...presets.characters }] : chosen;
 }
 
+type Scheduled = { readonly training: TrainingSettings };
+
 /** The spec with its schedule fitted to a number of steps. */
-export function withSteps(spec: RunSpec, steps: number): RunSpec {
+export function withSteps<Spec extends Scheduled>(spec: Spec, steps: number): Spec {
   const before = spec.training.schedule, checks = before.kind === "linear" ? before.checks : 20;
   const schedule = { kind: "linear", length: steps, unit: "steps", checks } as const;
   return { ...spec, training: { ...spec.training, schedule } };
@@ -73,9 +76,20 @@ function assign(spec: object, path: string, value: unknown): void {
   }
 }
 
+/** A copy of a spec, with the length and the settings that were chosen. */
+export function withChanges<Spec extends Scheduled>(
+  spec: Spec,
+  { steps, set = {} }: Pick<Choices, "steps" | "set">,
+): Spec {
+  // Through JSON, so that no part is shared with a preset or with another part.
+  const copy = JSON.parse(JSON.stringify(steps === undefined ? spec : withSteps(spec, steps)));
+  for (const [path, value] of Object.entries(set)) assign(copy, path, value);
+  return copy;
+}
+
 /** The spec of a run: the scale's settings, changed by the choices. */
 export function specify(task: Task, choices: Choices): RunSpec {
-  const { corpus, scale = "compact", steps, seed = 1, tags = true } = choices;
+  const { corpus, scale = "compact", seed = 1, tags = true } = choices;
   if (!SCALES.includes(scale)) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
   const entry = typeof corpus === "string" ? catalogueEntry(corpus) : undefined;
   if (entry && entry.task !== task) {
@@ -106,10 +120,5 @@ export function specify(task: Task, choices: Choices): RunSpec {
       tagger: tags ? TAGGER[scale] : null,
       scoring: { punctuation: "keep", subtypes: false },
     };
-  // Through JSON, so that no part is shared with a preset or with another part.
-  const copy: RunSpec = JSON.parse(
-    JSON.stringify(steps === undefined ? spec : withSteps(spec, steps)),
-  );
-  for (const [path, value] of Object.entries(choices.set ?? {})) assign(copy, path, value);
-  return copy;
+  return withChanges(spec, choices);
 }

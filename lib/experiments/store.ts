@@ -2,7 +2,14 @@
 import { join } from "node:path";
 import { exists } from "../support/files.ts";
 import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
-import { isCheckout, readRecord, type RunRecord, writeRecord } from "./record.ts";
+import {
+  type EvaluationRecord,
+  isCheckout,
+  readEvaluation,
+  readRecord,
+  type RunRecord,
+  writeRecord,
+} from "./record.ts";
 
 /** The store that takes new records and tables. An installed package is never written to. */
 export function writableStore(): string {
@@ -10,18 +17,29 @@ export function writableStore(): string {
     (isCheckout() ? packagePath("results") : cachePath("results"));
 }
 
-function pathIn(store: string, hash: string): string {
-  return join(store, "runs", `${hash}.json`);
+function shelf<T extends RunRecord | EvaluationRecord>(
+  folder: string,
+  read: (path: string) => Promise<T>,
+): { find(hash: string): Promise<T | undefined>; store(record: T): Promise<void> } {
+  const pathIn = (store: string, hash: string): string => join(store, folder, `${hash}.json`);
+  return {
+    async find(hash): Promise<T | undefined> {
+      const path = [writableStore(), packagePath("results")].map((s) => pathIn(s, hash)).find(
+        exists,
+      );
+      return path === undefined ? undefined : await read(path);
+    },
+    async store(record): Promise<void> {
+      const path = pathIn(writableStore(), record.hash);
+      // A record that this release cannot read is refused here, and so never overwritten.
+      if (exists(path)) await read(path);
+      await writeRecord(path, record);
+    },
+  };
 }
 
-export async function findRecord(hash: string): Promise<RunRecord | undefined> {
-  const path = [writableStore(), packagePath("results")].map((s) => pathIn(s, hash)).find(exists);
-  return path === undefined ? undefined : await readRecord(path);
-}
-
-export async function storeRecord(record: RunRecord): Promise<void> {
-  const path = pathIn(writableStore(), record.hash);
-  // A record that this release cannot read is refused here, and so never overwritten.
-  if (exists(path)) await readRecord(path);
-  await writeRecord(path, record);
-}
+export const { find: findRecord, store: storeRecord } = shelf<RunRecord>("runs", readRecord);
+export const { find: findEvaluation, store: storeEvaluation } = shelf(
+  "evaluations",
+  readEvaluation,
+);

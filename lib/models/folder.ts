@@ -11,7 +11,7 @@ import {
   type Weights,
 } from "../support/safetensors.ts";
 import { readVersioned, z } from "../support/schema.ts";
-import { Description } from "../train/model.ts";
+import { Description } from "../train/description.ts";
 
 const FORMAT = 1;
 const CARD = "model.json", WEIGHTS = "weights.safetensors";
@@ -28,7 +28,7 @@ export type Provenance = z.infer<typeof Provenance>;
 
 const Card = z.object({
   format: z.literal(FORMAT),
-  task: z.enum(["constituency", "dependency", "tagging"]),
+  task: z.enum(["constituency", "dependency", "tagging", "language-model"]),
   training: Provenance,
   /** The SHA-256 of the weight file. */
   weights: z.string(),
@@ -42,7 +42,7 @@ export interface StoredNetwork {
 }
 
 export interface StoredModel extends Pick<Card, "task" | "training"> {
-  /** By role: `parser`, and `tagger` where there is one. */
+  /** By role: `parser`, and `tagger` where there is one; or `language-model`. */
   readonly networks: Record<string, StoredNetwork>;
 }
 

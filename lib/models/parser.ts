@@ -81,7 +81,7 @@ async function readParser(model: string): Promise<StoredModel> {
     throw new ParselabError(`${model}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
   }
   const stored = await readModel(folder);
-  if (stored.task === "tagging" || !stored.networks.parser) {
+  if (!stored.networks.parser) {
     throw new ParselabError(`${model}: holds no parser`);
   }
   return stored;

@@ -1,6 +1,7 @@
 /** The layers of ELMo (Peters et al. 2018): a character CNN, and two stacks of projected LSTMs. */
-import { gather, indices, relu, sigmoid } from "../engine/ops.ts";
-import { normal, type Parameters } from "../engine/parameters.ts";
+import { affine, gather, indices, relu } from "../engine/ops.ts";
+import { constant, normal, type Parameters } from "../engine/parameters.ts";
+import { projectedRecurrence } from "../engine/projected_lstm.ts";
 import { tf } from "../engine/tf.ts";
 import { range, sum } from "../support/arrays.ts";
 import { count, z } from "../support/schema.ts";
@@ -32,7 +33,7 @@ export type ElmoOptions = z.infer<typeof ElmoOptions>;
 export const SENTENCE_START = 256, SENTENCE_END = 257;
 const WORD_START = 258, WORD_END = 259, PADDING = 260;
 
-/** Maps words, each as its UTF-8 bytes, to [words, projection_dim]. ELMo reads a word's first 48. */
+/** Maps words, each as its UTF-8 bytes, to [words, projection_dim]. The published ELMo reads a word's first 48. */
 export function characterCnn(
   parameters: Parameters,
   { char_cnn: cnn, lstm }: ElmoOptions,
@@ -58,7 +59,14 @@ export function characterCnn(
           return spelt[Math.floor(window / places)][window % places + k % span] ?? PADDING;
         });
         const windows = tf.reshape(gather(table.value, indices(ids)), [-1, span * dim]);
-        return tf.max(tf.reshape(convolutions[i](windows), [words.length, places, -1]), 1);
+        const maps = tf.reshape<tf.Rank.R4>(convolutions[i](windows), [
+          words.length,
+          places,
+          1,
+          -1,
+        ]);
+        // Windows of padding tie, and `tf.max` would give each of them the whole gradient.
+        return tf.reshape(tf.maxPool(maps, [places, 1], 1, "valid"), [words.length, -1]);
       })
     );
     return layers.reduce((x, layer) => tf.tidy(() => layer(x)), tf.concat(pooled, 1));
@@ -71,36 +79,13 @@ export function projectedLstm(
   { dim, projection_dim: width, cell_clip: cellClip, proj_clip: clip }: ElmoOptions["lstm"],
   backward: boolean,
 ): (x: tf.Tensor, layout: Layout) => tf.Tensor {
-  const gates = linear(parameters.scope("gates"), 2 * width, 4 * dim);
-  const project = linear(parameters.scope("projection"), dim, width, { bias: false });
-  return (x, { lengths, starts, rows, longest }) => {
-    // Longest first, so that the sequences still running at any step are a prefix.
-    const order = range(lengths.length).sort((a, b) => lengths[b] - lengths[a]),
-      place = new Int32Array(rows);
-    let h: tf.Tensor = tf.zeros([order.length, width]),
-      c: tf.Tensor = tf.zeros([order.length, dim]),
-      done = 0;
-    const states = range(longest).map((t) => {
-      const at = order.filter((s) => lengths[s] > t).map((s) =>
-        starts[s] + (backward ? lengths[s] - 1 - t : t)
-      );
-      for (const row of at) place[row] = done++;
-      const before = c;
-      [h, c] = tf.tidy(() => {
-        const sums = gates(tf.concat([gather(x, indices(at)), tf.slice(h, 0, at.length)], 1));
-        const [input, candidate, forget, output] = tf.split(sums, 4, 1);
-        const kept = tf.mul(sigmoid(tf.add(forget, 1)), tf.slice(c, 0, at.length));
-        const cell = tf.clipByValue(
-          tf.add(kept, tf.mul(sigmoid(input), tf.tanh(candidate))),
-          -cellClip,
-          cellClip,
-        );
-        return [tf.clipByValue(project(tf.mul(sigmoid(output), tf.tanh(cell))), -clip, clip), cell];
-      });
-      before.dispose();
-      return h;
-    });
-    return gather(tf.concat(states), indices(place));
+  // The input's rows, then the state's.
+  const W = parameters.add("gates.weight", [2 * width, 4 * dim], normal((2 * width) ** -0.5));
+  const b = parameters.add("gates.bias", [4 * dim], constant(0));
+  const P = parameters.add("projection.weight", [dim, width], normal(dim ** -0.5));
+  return (x, { lengths }) => {
+    const [ofInput, U] = tf.split(W.value, 2), lstm = { U, P: P.value, backward, cellClip, clip };
+    return projectedRecurrence(affine(x, ofInput, b.value), lengths, lstm);
   };
 }
 

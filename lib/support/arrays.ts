@@ -4,6 +4,10 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
 /** 0 … n − 1. */
 export function range(n: number): number[] {
   return Array.from({ length: n }, (_, i) => i);

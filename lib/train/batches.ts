@@ -1,5 +1,5 @@
 import { range, sum } from "../support/arrays.ts";
-import type { Random } from "../support/random.ts";
+import { Random } from "../support/random.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import type { BatchSize } from "./model.ts";
 
@@ -26,7 +26,7 @@ export interface Batch<T> {
   readonly size: BatchSize;
 }
 
-export function batchesPerEpoch(examples: number, batchSentences: number): number {
+function batchesPerEpoch(examples: number, batchSentences: number): number {
   return Math.ceil(examples / batchSentences);
 }
 
@@ -56,4 +56,48 @@ export function epochBatches<T extends Sentence>(
     }
   }
   return random.shuffled(batches);
+}
+
+/** Examples too many to hold at once, in parts that are each a random sample of them. */
+export interface Shards<T> {
+  readonly sizes: readonly number[];
+  read(shard: number): readonly T[];
+}
+
+/** The batch of any step, holding one shard at a time. */
+export class BatchOrder<T extends Sentence> {
+  readonly perEpoch: number = 0;
+  readonly #shards: Shards<T>;
+  /** The batches of an epoch that come before each shard's. */
+  readonly #firsts: number[] = [];
+  #held = { first: -1, batches: [] as Batch<T>[] };
+
+  constructor(
+    examples: readonly T[] | Shards<T>,
+    private readonly settings: Parameters<typeof epochBatches>[1],
+    private readonly seed: number,
+  ) {
+    this.#shards = "sizes" in examples
+      ? examples
+      : { sizes: [examples.length], read: () => examples };
+    for (const size of this.#shards.sizes) {
+      this.#firsts.push(this.perEpoch);
+      this.perEpoch += batchesPerEpoch(size, settings.batchSentences);
+    }
+  }
+
+  /** Steps are counted from 1. */
+  at(step: number): Batch<T> {
+    const epoch = Math.floor((step - 1) / this.perEpoch), within = (step - 1) % this.perEpoch;
+    const shard = this.#firsts.findLastIndex((first) => first <= within);
+    const first = epoch * this.perEpoch + this.#firsts[shard];
+    if (first !== this.#held.first) {
+      const random = new Random(this.seed, "epoch", epoch * this.#firsts.length + shard);
+      this.#held = {
+        first,
+        batches: epochBatches(this.#shards.read(shard), this.settings, random),
+      };
+    }
+    return this.#held.batches[step - 1 - first];
+  }
 }

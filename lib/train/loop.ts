@@ -6,7 +6,7 @@ import { notify, ParselabError } from "../support/errors.ts";
 import { Interrupted } from "../support/interrupt.ts";
 import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
-import { type Batch, batchesPerEpoch, epochBatches, subBatches } from "./batches.ts";
+import { type Batch, BatchOrder, type Shards, subBatches } from "./batches.ts";
 import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import { type Example, inputOf, type Network } from "./model.ts";
 import { bestPoint, type CurvePoint, scheduleOf, type TrainingSettings } from "./schedule.ts";
@@ -22,7 +22,7 @@ export interface Progress {
 
 export interface Training<Analysis> {
   readonly network: Network<Analysis>;
-  readonly examples: readonly Example<Analysis>[];
+  readonly examples: readonly Example<Analysis>[] | Shards<Example<Analysis>>;
   readonly settings: TrainingSettings;
   readonly seed: number;
 }
@@ -42,25 +42,17 @@ const CHECKPOINT_MS = 10_000;
 /** Takes the steps of a training run, in any order that a resumed run needs. */
 export class Stepper<Analysis> implements Disposable {
   readonly adam: Adam;
-  readonly perEpoch: number;
-  #epoch = -1;
-  #batches: Batch<Example<Analysis>>[] = [];
+  readonly order: BatchOrder<Example<Analysis>>;
 
   constructor(private readonly training: Training<Analysis>) {
-    const { network, examples, settings } = training;
+    const { network, examples, settings, seed } = training;
     this.adam = new Adam(network.parameters, settings.adam);
-    this.perEpoch = batchesPerEpoch(examples.length, settings.batchSentences);
+    this.order = new BatchOrder(examples, settings, seed);
   }
 
   /** Takes the `step`-th step, counted from 1. */
   take(step: number, rate: number): { loss: number; words: number } {
-    const { settings, seed } = this.training;
-    const epoch = Math.floor((step - 1) / this.perEpoch);
-    if (epoch !== this.#epoch) {
-      const random = new Random(seed, "epoch", this.#epoch = epoch);
-      this.#batches = epochBatches(this.training.examples, settings, random);
-    }
-    return this.learn(this.#batches[(step - 1) % this.perEpoch], step, rate);
+    return this.learn(this.order.at(step), step, rate);
   }
 
   /** One update from the batch given. */
@@ -101,7 +93,7 @@ export async function trainNetwork<Analysis>(
 ): Promise<Position> {
   using stepper = new Stepper(training);
   const { parameters } = training.network, { moments } = stepper.adam;
-  const schedule = scheduleOf(training.settings, stepper.perEpoch);
+  const { perEpoch } = stepper.order, schedule = scheduleOf(training.settings, perEpoch);
   const weights = (): Weights => parameters.snapshot((parameter) => parameter.trainable);
 
   let at: Position = { step: 0, seconds: 0, words: 0, loss: 0, curve: [] };
@@ -121,7 +113,7 @@ export async function trainNetwork<Analysis>(
     const { seconds, curve } = at;
     if (schedule.checksAt(step)) {
       const loss = at.loss / (step - (curve.at(-1)?.step ?? 0));
-      curve.push({ step, epoch: step / stepper.perEpoch, seconds, loss, dev: evaluate() });
+      curve.push({ step, epoch: step / perEpoch, seconds, loss, dev: evaluate() });
       at.loss = 0;
       if (bestPoint(curve)!.step === step) best = weights();
     }

@@ -4,11 +4,12 @@ import { type Origin, Parameters } from "../engine/parameters.ts";
 import type { tf } from "../engine/tf.ts";
 import type { Random } from "../support/random.ts";
 import { prefixed } from "../support/safetensors.ts";
-import { validate, z } from "../support/schema.ts";
+import { validate, type z } from "../support/schema.ts";
 import type { Sentence } from "../treebank/sentence.ts";
-import { buildWords, fitWords, WordsSpec } from "../words/kinds.ts";
+import { buildWords, fitWords } from "../words/kinds.ts";
 import type { WordRepresentation } from "../words/representation.ts";
 import { subBatches } from "./batches.ts";
+import type { Description, WordsSpec } from "./description.ts";
 
 /** The size of a whole batch, which divides the loss of each of its parts. */
 export interface BatchSize {
@@ -34,12 +35,11 @@ export interface Example<Analysis> extends Sentence {
 }
 
 /** A family of models. Settings and inventory (labels, tags) are JSON, and are stored. */
-export interface Architecture<Analysis, Settings = unknown, Inventory = unknown> {
+export interface Blueprint<Analysis, Settings = unknown, Inventory = unknown> {
   /** Raised when a change alters results, so that runs are not mistaken for earlier ones. */
   readonly revision: number;
   readonly settings: z.ZodType<Settings>;
   readonly inventory: z.ZodType<Inventory>;
-  fit(gold: readonly Analysis[]): Inventory;
   build(
     settings: Settings,
     inventory: Inventory,
@@ -48,14 +48,11 @@ export interface Architecture<Analysis, Settings = unknown, Inventory = unknown>
   ): Model<Analysis>;
 }
 
-/** Everything about a network but its weights. */
-export const Description = z.object({
-  words: z.array(WordsSpec),
-  vocabularies: z.array(z.unknown()),
-  settings: z.unknown(),
-  inventory: z.unknown(),
-});
-export type Description = z.infer<typeof Description>;
+/** One whose inventory comes from annotated examples. */
+export interface Architecture<Analysis, Settings = unknown, Inventory = unknown>
+  extends Blueprint<Analysis, Settings, Inventory> {
+  fit(gold: readonly Analysis[]): Inventory;
+}
 
 /** Padded words that go through a network at once when it predicts. */
 const PREDICTION_WORDS = 2000;
@@ -80,7 +77,7 @@ export class Network<Analysis> implements Disposable {
   readonly model: Model<Analysis>;
 
   constructor(
-    architecture: Architecture<Analysis>,
+    architecture: Blueprint<Analysis>,
     readonly description: Description,
     origin: Origin,
   ) {

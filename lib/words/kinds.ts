@@ -4,7 +4,8 @@ import { tf } from "../engine/tf.ts";
 import { sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { prefixed } from "../support/safetensors.ts";
-import { validate, z } from "../support/schema.ts";
+import { validate } from "../support/schema.ts";
+import type { WordsSpec } from "../train/description.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { bert } from "./bert/kind.ts";
 import { characters } from "./characters.ts";
@@ -12,10 +13,6 @@ import { elmo } from "./elmo/kind.ts";
 import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts";
 import { table, vectors } from "./table.ts";
 import { tags } from "./tags.ts";
-
-/** The name of a kind, and its settings. */
-export const WordsSpec = z.looseObject({ kind: z.string() });
-export type WordsSpec = z.infer<typeof WordsSpec>;
 
 const BUILT_IN = new Map<string, WordsKind>(
   Object.entries({ characters, table, vectors, tags, bert, elmo }),

@@ -1,45 +1,21 @@
 // The recurrence of a BiLSTM over sequences laid end to end, with no padding. Mirrors ../lstm.ts.
 // A row of gates is the forward direction's input, forget, candidate and output, then the backward's.
 #pragma once
-#include <numeric>
-
-#include "op.h"
+#include "sequences.h"
 
 // The inputs that both passes start with: lengths, and the recurrent weights [2 × hidden, 4 × hidden].
-struct Recurrence {
-  explicit Recurrence(Call& call) : U(call.matrix(1)), hidden(U.rows / 2), order(call.size(0)) {
+struct Recurrence : Sequences {
+  explicit Recurrence(Call& call) : Sequences(call), U(call.matrix(1)), hidden(U.rows / 2) {
     require(U.rows % 2 == 0 && U.columns == 4 * hidden, "the recurrent weights have the wrong shape");
-    lengths = call.indices(0, order.size(), INT32_MAX);
-    for (size_t s = 0; s < order.size(); s++) starts.push_back(rows), rows += lengths[s];
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return lengths[a] > lengths[b]; });
   }
 
   View weights(long direction) const { return U.band(direction * hidden, hidden); }
 
   // Where step t of a sequence lies in a matrix seen as [rows × 2 directions, width].
-  long place(int s, long t, long direction) const {
-    return 2 * (starts[s] + (direction ? lengths[s] - 1 - t : t)) + direction;
-  }
-
-  // Calls body(direction, sequences) for groups that run alone, longest sequence first, so that
-  // those still running at any step are a prefix.
-  template <typename Body>
-  void eachGroup(Body body) const {
-    long count = order.size();
-    long groups = std::max((count + 95) / 96, std::min<long>((pool.size + 1) / 2, (count + 5) / 6));
-    pool.run(2 * groups, [&](int task) {
-      std::vector<int> members;
-      for (long i = task / 2; i < count; i += groups) members.push_back(order[i]);
-      body(task % 2, members);
-    });
-  }
+  long place(int s, long t, long direction) const { return 2 * row(s, t, direction) + direction; }
 
   View U;
-  long hidden, rows = 0;
-  const int* lengths;
-  std::vector<int> order;
-  std::vector<long> starts;
+  long hidden;
 };
 
 // (lengths, U, the inputs' share of the gates, the row of that share for each position)
@@ -54,7 +30,7 @@ void biLstm(Call& call) {
   float* cAll = keep ? call.output({r.rows, 2 * H}) : nullptr;
   float* gatesAll = keep ? call.output({r.rows, 8 * H}) : nullptr;
   Packed U[2] = {Packed(r.weights(0)), Packed(r.weights(1))};
-  r.eachGroup([&](long direction, const std::vector<int>& members) {
+  r.eachGroup(2, [&](long direction, const std::vector<int>& members) {
     long running = members.size();
     Buffer hs(running * H), cs(running * H), sums(running * 4 * H);
     std::fill_n((float*)cs, running * H, 0.f);
@@ -93,7 +69,7 @@ inline void biLstmGradient(Call& call) {
   float *dU = call.output(call.shape(1)), *dAll = call.output({r.rows, 8 * H});
   Buffer hBefore(size);
   std::vector<float> zeros(H);
-  r.eachGroup([&](long direction, const std::vector<int>& members) {
+  r.eachGroup(2, [&](long direction, const std::vector<int>& members) {
     Packed back(r.weights(direction).transposed());
     long count = members.size(), running = 0;
     std::vector<float> dhs(count * H), dcs(count * H);

@@ -3,6 +3,7 @@
 #include "attention.h"
 #include "lstm.h"
 #include "pairs.h"
+#include "projected_lstm.h"
 #include "rows.h"
 
 #ifdef __GLIBC__
@@ -36,6 +37,9 @@ extern "C" void parselab_register(int threads) {
   defineOp<biLstm<false>>("ParselabBiLstm", "iffi", "f");
   defineOp<biLstm<true>>("ParselabBiLstmTraining", "iffi", "fff");
   defineOp<biLstmGradient>("ParselabBiLstmGrad", "ifffff", "ff");
+  defineOp<projectedLstm<false>>("ParselabProjectedLstm", "iffff", "f");
+  defineOp<projectedLstm<true>>("ParselabProjectedLstmTraining", "iffff", "fff");
+  defineOp<projectedLstmGradient>("ParselabProjectedLstmGrad", "ifffffff", "fff");
   defineOp<bestLabels>("ParselabBestLabels", "fiiffffff", "fi");
   defineOp<pairScores>("ParselabPairScores", "ffffiiff", "f");
 }

@@ -1,10 +1,11 @@
-/** An ELMo as AllenNLP publishes it: a JSON file of options, and an HDF5 file of weights. */
+/** An ELMo's files: a model folder of ours, or AllenNLP's JSON options and HDF5 weights. */
 import { join } from "node:path";
+import { holdsModel, readModel } from "../../models/folder.ts";
 import { ElmoOptions } from "../../nn/elmo.ts";
 import { range } from "../../support/arrays.ts";
 import { ParselabError } from "../../support/errors.ts";
-import type { Weights } from "../../support/safetensors.ts";
-import { readJson, validate } from "../../support/schema.ts";
+import { under, type Weights } from "../../support/safetensors.ts";
+import { readJson, validate, z } from "../../support/schema.ts";
 
 function fileIn(folder: string, ending: string): string {
   const entries = Deno.statSync(folder).isDirectory ? [...Deno.readDirSync(folder)] : [];
@@ -67,6 +68,16 @@ export async function readHdf5(path: string, names: Map<string, string>): Promis
 export async function readElmo(
   folder: string,
 ): Promise<{ options: ElmoOptions; weights: Weights }> {
+  if (holdsModel(folder)) {
+    const network = (await readModel(folder)).networks["language-model"];
+    if (!network) throw new ParselabError(`${folder}: holds no language model`);
+    const { elmo } = validate(
+      z.object({ elmo: ElmoOptions }),
+      network.description.settings,
+      folder,
+    );
+    return { options: elmo, weights: under("elmo", network.weights) };
+  }
   const path = fileIn(folder, "options.json"),
     options = validate(ElmoOptions, await readJson(path), path);
   const weights = await readHdf5(fileIn(folder, "weights.hdf5"), datasets(options));

@@ -24,18 +24,18 @@ import {
 import { readElmo } from "./files.ts";
 
 const Settings = z.strictObject({
-  /** The folder of the two published files. */
+  /** The folder of AllenNLP's two files, or one that `pretrain language-model` wrote. */
   file: z.string(),
   /** Whether the mix's overall scale γ is learned, as by Wang et al., or stays 1, as for Kitaev et al. */
   learnScale: z.boolean(),
   dropout: dropoutRate,
 });
 
-/** Every layer side by side, with ELMo's sentence markers as START and STOP: [rows, layers × width]. */
+/** Every layer, each [rows, width], with ELMo's sentence markers as START and STOP. */
 export function elmoEncoder(
   parameters: Parameters,
   options: ElmoOptions,
-): (sentences: readonly Sentence[]) => tf.Tensor {
+): (sentences: readonly Sentence[]) => tf.Tensor[] {
   const spell = characterCnn(parameters.scope("cnn"), options),
     read = elmoLayers(parameters.scope("lstm"), options);
   return (sentences) =>
@@ -44,7 +44,7 @@ export function elmoEncoder(
       const bytes = words.map((word) => [...new TextEncoder().encode(spelling(word))]);
       const rows = sentences.flatMap(({ words }) => [0, ...words.map((word) => ids.get(word)!), 1]);
       const tokens = gather(spell([[SENTENCE_START], [SENTENCE_END], ...bytes]), indices(rows));
-      return tf.concat(read(tokens, layoutOf(sentences)), 1);
+      return read(tokens, layoutOf(sentences));
     });
 }
 
@@ -61,12 +61,12 @@ export const elmo: WordsKind<z.infer<typeof Settings>, ElmoOptions> = {
     const encode = elmoEncoder(parameters.atRate(0), options);
     const mix = scalarMix(parameters.scope("mix"), layers, settings.learnScale);
     const describe = ({ words }: Sentence) => ({ key: words.join("\t"), rows: words.length + 2 });
-    const frozen = new FrozenStates(layers * width, describe, encode);
+    const frozen = new FrozenStates(layers * width, describe, (some) => tf.concat(encode(some), 1));
     return {
       width,
       embed(sentences, noise): tf.Tensor {
-        const states = noise ? frozen.recall(sentences) : encode(sentences);
-        return dropout(mix(tf.split(states, layers, 1)), settings.dropout, noise);
+        const states = noise ? tf.split(frozen.recall(sentences), layers, 1) : encode(sentences);
+        return dropout(mix(states), settings.dropout, noise);
       },
     };
   },

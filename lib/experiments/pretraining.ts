@@ -1,0 +1,114 @@
+/** Pre-training as a run: its spec, its hash, and the model and record that it leaves. */
+import { basename, join } from "node:path";
+import { device } from "../engine/tf.ts";
+import { type Evaluation, scoresOf } from "../evaluate/counts.ts";
+import { writeModel } from "../models/folder.ts";
+import { languageModel, LanguageModelSettings, outputWords } from "../pretrain/language_model.ts";
+import { LANGUAGE_MODEL } from "../pretrain/scales.ts";
+import { openText, type Text } from "../pretrain/text.ts";
+import { notify } from "../support/errors.ts";
+import { fileDigest } from "../support/files.ts";
+import { userPath } from "../support/paths.ts";
+import { validate, z } from "../support/schema.ts";
+import type { Training } from "../train/loop.ts";
+import { type Example, Network } from "../train/model.ts";
+import { TrainingSettings } from "../train/schedule.ts";
+import { type Trained, trainOnce } from "./cache.ts";
+import { circumstances, RECORD_FORMAT, writeRecord } from "./record.ts";
+import { hashOf, TRAINING_REVISION } from "./spec.ts";
+import { type Choices, withChanges } from "./specify.ts";
+import { trainStage, type Watch } from "./stage.ts";
+
+/** Raised when a change to the holding out, counting or shuffling of text alters results. */
+const TEXT_REVISION = 1;
+
+const PretrainingSpec = z.strictObject({
+  task: z.literal("language-model"),
+  text: z.array(z.string()).min(1),
+  model: LanguageModelSettings,
+  training: TrainingSettings,
+  seed: z.int().nonnegative(),
+  precision: z.enum(["F32", "F16"]),
+});
+export type PretrainingSpec = Readonly<z.infer<typeof PretrainingSpec>>;
+
+export interface PretrainingChoices extends Pick<Choices, "scale" | "steps" | "seed" | "set"> {
+  /** Files of one tokenised sentence a line. */
+  readonly text: readonly string[];
+}
+
+export function specifyPretraining(
+  task: PretrainingSpec["task"],
+  choices: PretrainingChoices,
+): PretrainingSpec {
+  const { text, scale = "compact", seed = 1 } = choices;
+  const precision = scale === "paper" ? "F32" : "F16";
+  const spec = { task, text, ...LANGUAGE_MODEL[scale], seed, precision };
+  return validate(PretrainingSpec, withChanges(spec, choices), "the run's settings");
+}
+
+export interface Pretraining {
+  readonly spec: PretrainingSpec;
+  readonly portable: PretrainingSpec;
+  readonly data: Record<string, string>;
+  readonly hash: string;
+}
+
+export async function identifyPretraining(given: PretrainingSpec): Promise<Pretraining> {
+  const spec = { ...given, text: given.text.map(userPath) }, data: Record<string, string> = {};
+  for (const [i, path] of spec.text.entries()) data[`text.${i}`] = await fileDigest(path);
+  const portable = { ...spec, text: spec.text.map((path) => basename(path)) };
+  const revisions = [TRAINING_REVISION, TEXT_REVISION, languageModel.revision];
+  return { spec, portable, data, hash: hashOf({ spec: portable, data, revisions }) };
+}
+
+/** Text has no gold but itself. */
+const unlabelled = (words: string[]): Example<number> => ({ words, gold: 0 });
+
+/** A fresh network, which the caller disposes of, and all that trains it. */
+export async function newPretraining(
+  { spec, data }: Pretraining,
+): Promise<Training<number> & { text: Text }> {
+  const text = await openText(spec.text, hashOf([data, TEXT_REVISION])), { seed } = spec;
+  const inventory = outputWords(text, spec.model.vocabulary);
+  const description = { words: [], vocabularies: [], settings: spec.model, inventory };
+  return {
+    network: new Network(languageModel, description, { seed }),
+    examples: { sizes: text.sizes, read: (shard) => text.read(shard).map(unlabelled) },
+    ...{ settings: spec.training, seed, text },
+  };
+}
+
+export function executePretraining(
+  run: Pretraining,
+  watch: Watch,
+): Promise<Trained<PretrainingSpec>> {
+  const { hash, data, portable: spec } = run, { task, precision } = spec;
+  return trainOnce(hash, async (folder) => {
+    notify(`Run ${hash}: training a language model on the ${device === "cpu" ? "CPU" : "GPU"}.`);
+    const about = circumstances(device), training = await newPretraining(run);
+    using network = training.network;
+    const heldOut = training.text.heldOut.map(unlabelled);
+    const score = (): Evaluation => {
+      const nats = network.predict(heldOut).map((x) => Number(x.toFixed(3)));
+      const counts = { nats, words: heldOut.map(({ words }) => words.length + 1) };
+      const rule = "held-out sentences, end marks counted, mean of both directions";
+      return { rule, scores: scoresOf(counts, "loss", "perplexity"), counts };
+    };
+    const { stored, position: { step, words, seconds, curve } } = await trainStage(training, {
+      ...{ ...watch, stage: "language model", metric: "log-likelihood", folder, precision },
+      evaluate: () => -score().scores.loss,
+    });
+    const origin = {
+      run: hash,
+      corpus: spec.text.join(", "),
+      licence: "That of the text",
+      credit: "",
+    };
+    await writeModel(folder, { task, training: origin, networks: { [task]: stored } }, precision);
+    await writeRecord(join(folder, "record.json"), {
+      ...{ format: RECORD_FORMAT, hash, spec, data, ...about },
+      ...{ parameters: network.parameters.size, steps: step, words, seconds, curve, dev: score() },
+    });
+  });
+}

@@ -1,0 +1,71 @@
+/** Kitaev et al., section 3: Tables 1 and 5, and the remarks beside them. */
+import type { Experiment, Row } from "./definitions.ts";
+import type { Scale } from "./scales.ts";
+import { type Choices, specify } from "./specify.ts";
+import type { Claim } from "./summary.ts";
+
+const bert = (name: string) => ({ words: `bert:google-bert/bert-${name}` });
+const miniLm = (layers: number) => ({
+  words: `bert:sentence-transformers/all-MiniLM-L${layers}-v2`,
+});
+
+type Rows = Record<string, Partial<Choices>>;
+
+const PRETRAINED: Rows = {
+  "minilm-6": miniLm(6),
+  "minilm-12": miniLm(12),
+  "bert-base-uncased": bert("base-uncased"),
+  "bert-base-cased": bert("base-cased"),
+  "bert-base-multilingual": bert("base-multilingual-cased"),
+  "bert-base-chinese": bert("base-chinese"),
+};
+const LARGE: Rows = {
+  "bert-large-uncased": bert("large-uncased"),
+  "bert-large-cased": bert("large-cased"),
+};
+const REMARKS: Rows = {
+  "minilm-6-random": { ...miniLm(6), set: { "words.0.pretrained": false } },
+  "minilm-6-no-layers": { ...miniLm(6), set: { "parser.encoder.layers": 0 } },
+  "minilm-6-first-subword": { ...miniLm(6), set: { "words.0.subword": "first" } },
+  "indonesian-none": { corpus: "id-icon" },
+  "indonesian-minilm-6": { ...miniLm(6), corpus: "id-icon" },
+};
+
+/** Published effects are differences of Table 1's dev scores. */
+const CLAIMS: Claim[] = ([
+  ["BERT beats no pre-training", "bert-base-uncased", "none", 1.71],
+  ["So does a small BERT", "minilm-6", "none"],
+  ["BERT beats ELMo", "bert-base-uncased", "elmo", 0.11],
+  ["ELMo beats fastText", "elmo", "fasttext", 1.49],
+  ["fastText beats no pre-training", "fasttext", "none", 0.11],
+  ["A deeper encoder is better", "minilm-12", "minilm-6"],
+  ["English BERT beats multilingual BERT", "bert-base-cased", "bert-base-multilingual", 0.27],
+  ["The ensemble beats a member", "ensemble", "bert-base-cased"],
+  ["Pre-trained weights beat random ones", "minilm-6", "minilm-6-random"],
+  ["Factored layers on top help", "minilm-6", "minilm-6-no-layers"],
+] as const).map(([claim, better, worse, published]) => ({ claim, better, worse, published }));
+
+export function pretrainingComparison(scale: Scale): Experiment {
+  // A smoke run downloads nothing, so its ensemble is of seeds.
+  const smoke = scale === "smoke", corpus = smoke ? "sample" : "en-masc";
+  const rowsOf = (rows: Rows): Row[] =>
+    Object.entries(rows).map(([row, choices]) => (
+      { row, spec: specify("constituency", { corpus, scale, ...choices }) }
+    ));
+  const none = { none: {}, "none@2": { seed: 2 }, ...(!smoke && { "none@3": { seed: 3 } }) };
+  const table = rowsOf({ ...none, ...(!smoke && PRETRAINED), ...(scale === "paper" && LARGE) });
+  const names = table.map(({ row }) => row);
+  const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
+  const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };
+  return {
+    rows: [...table, ...smoke ? [] : rowsOf(REMARKS)],
+    evaluations: [
+      { row: "ensemble", members, corpus },
+      { row: "ensemble", members, ...outside },
+      ...names.map((row) => ({ row, members: [row], ...outside })),
+    ],
+    claims: smoke
+      ? [{ claim: "The ensemble beats a member", better: "ensemble", worse: "none" }]
+      : CLAIMS,
+  };
+}

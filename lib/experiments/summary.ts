@@ -1,0 +1,119 @@
+/** An experiment's rows with their seeds pooled, and its verdicts: pure functions of its records. */
+import type { Evaluation, Metric } from "../evaluate/counts.ts";
+import { type Contest, meanInterval, meanScore, verdictsOn } from "../evaluate/verdicts.ts";
+import { mean } from "../support/arrays.ts";
+import { bestPoint } from "../train/schedule.ts";
+import type { Results } from "./experiment.ts";
+import type { RunRecord } from "./record.ts";
+
+/** A run has converged if the last quarter of its steps raised its best dev score by less. */
+const SETTLED = 0.5;
+
+function converged({ curve, steps }: RunRecord): boolean {
+  const before = bestPoint(curve.filter(({ step }) => step <= 0.75 * steps));
+  return before !== undefined && bestPoint(curve)!.dev - before.dev < SETTLED;
+}
+
+interface Pooled {
+  readonly row: string;
+  readonly metric: Metric;
+  /** The training runs behind it: one for each seed, or an ensemble's members. */
+  readonly runs: RunRecord[];
+  readonly seeds: { dev?: Evaluation; test?: Evaluation; parameters: number }[];
+  readonly outside: Evaluation[];
+}
+
+function pool({ rows, evaluations }: Results): Map<string, Pooled> {
+  const pooled = new Map<string, Pooled>();
+  const add = (name: string, runs: RunRecord[], seed: Pooled["seeds"][number]): void => {
+    const [row] = name.split("@"), metric = runs[0].spec.task === "dependency" ? "las" : "f1";
+    const entry = pooled.get(row) ?? { row, metric, runs: [], seeds: [], outside: [] };
+    entry.runs.push(...runs), entry.seeds.push(seed), pooled.set(row, entry);
+  };
+  for (const { row, record } of rows) add(row, [record], record);
+  for (const { row, record } of evaluations) {
+    const members = rows.map((r) => r.record).filter((r) => record.spec.members.includes(r.hash));
+    if (record.dev) add(row, members, record);
+    else pooled.get(row.split("@")[0])?.outside.push(record.test);
+  }
+  return pooled;
+}
+
+export interface RowSummary {
+  readonly row: string;
+  readonly corpus: string;
+  readonly seeds: number;
+  readonly parameters: number;
+  /** Of training one seed, or all of an ensemble's members. */
+  readonly seconds: number;
+  /** By split: the mean scores, and a 95% interval for F1 or LAS. `outside` is out of domain. */
+  readonly dev: Scored;
+  readonly test?: Scored;
+  readonly outside?: Scored;
+}
+type Scored = { readonly scores: Record<string, number>; readonly interval: [number, number] };
+
+export function summarise(results: Results): RowSummary[] {
+  return Array.from(pool(results).values(), ({ row, metric, runs, seeds, outside }) => {
+    const scored = (all: Evaluation[]): Scored | undefined => {
+      if (all.length === 0) return;
+      const counts = all.map(({ counts }) => counts),
+        metrics = Object.keys(all[0].scores) as Metric[];
+      const scores = Object.fromEntries(metrics.map((m) => [m, meanScore(counts, m)]));
+      return { scores, interval: meanInterval(counts, metric) };
+    };
+    const { corpus } = runs[0].spec;
+    return {
+      ...{ row, corpus: typeof corpus === "string" ? corpus : corpus.train },
+      ...{ seeds: seeds.length, parameters: seeds[0].parameters },
+      seconds: mean(runs.map(({ seconds }) => seconds)) * runs.length / seeds.length,
+      dev: scored(seeds.flatMap(({ dev }) => dev ?? []))!,
+      test: scored(seeds.flatMap(({ test }) => test ?? [])),
+      outside: scored(outside),
+    };
+  });
+}
+
+/** That one row scores above another on the test set. */
+export interface Claim {
+  readonly claim: string;
+  readonly better: string;
+  readonly worse: string;
+  /** The effect that the paper reports, if it gives one. */
+  readonly published?: number;
+}
+
+/** A table row for each claim of the experiment. */
+export function judge(results: Results): Record<string, string | number | undefined>[] {
+  const pooled = pool(results), { claims } = results;
+  const ready = claims.filter(({ better, worse }) => pooled.has(better) && pooled.has(worse));
+  const contests = ready.map(({ better, worse, published = 0 }): Contest => {
+    const sides = [better, worse].map((row) => pooled.get(row)!);
+    const [a, b] = sides.map(({ seeds }) => seeds.map(({ test }) => test!.counts));
+    return {
+      better: a,
+      worse: b,
+      published,
+      converged: sides.every((s) => s.runs.every(converged)),
+    };
+  });
+  const metric = pooled.values().next().value?.metric ?? "f1";
+  const verdicts = verdictsOn(contests, metric, claims.length);
+  return claims.map((declared) => {
+    const { claim, published } = declared, k = ready.indexOf(declared);
+    if (k < 0) return { claim, published, verdict: "not run" };
+    const { verdict, difference, interval: [low, high], detectable, p } = verdicts[k];
+    const seeds = `${contests[k].better.length} and ${contests[k].worse.length}`;
+    return {
+      claim,
+      published,
+      verdict,
+      ours: difference,
+      low,
+      high,
+      detectable,
+      "papers' p": p,
+      seeds,
+    };
+  });
+}
