@@ -16,6 +16,7 @@ import { timeCommand } from "./command.ts";
 import { runWorker } from "./job.ts";
 import { race, suparTarget } from "./race.ts";
 import { compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
+import { splittingScores } from "./splitting.ts";
 
 async function show(caption: string, rows: object[]): Promise<void> {
   print(`${(await table(rows, caption)).bundle["text/plain"]}\n`);
@@ -100,12 +101,24 @@ async function benchCommand(rounds: number): Promise<object> {
   return results;
 }
 
+async function benchSplitting(): Promise<object> {
+  const rows = [];
+  for (const corpus of ["ud-en-ewt", "ud-en-gum"]) {
+    for (const split of ["dev", "test"] as const) {
+      rows.push({ corpus, split, ...await splittingScores(corpus, split) });
+    }
+  }
+  await show("F1 of the words and sentences found in running text", rows);
+  return { rows };
+}
+
 const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   ...Object.fromEntries(
     Object.keys(ROWS).map((name) => [name, (n: number) => benchRow(name as RowName, n)]),
   ),
   race: benchRace,
   command: benchCommand,
+  splitting: benchSplitting,
 };
 
 const flags = new Command("bench")

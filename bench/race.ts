@@ -1,14 +1,13 @@
 /** How soon our dependency parser reaches the dev LAS that SuPar has after 15 minutes. */
 import { join } from "node:path";
-import type { Arc } from "../lib/dependency/graph_parser.ts";
 import { baselines } from "../lib/experiments/baselines.ts";
 import { execute } from "../lib/experiments/execute.ts";
 import { identify } from "../lib/experiments/spec.ts";
 import { Interrupted, loadCorpus, scoreAttachments } from "../lib/mod.ts";
-import { withArcs } from "../lib/models/parser.ts";
 import { sum } from "../lib/support/arrays.ts";
 import { notify } from "../lib/support/errors.ts";
 import { exists, remove, writeAtomically } from "../lib/support/files.ts";
+import { type Arc, withArcs } from "../lib/treebank/dependency.ts";
 import { type Job, runWorker } from "./job.ts";
 
 export interface Target {

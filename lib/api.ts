@@ -2,7 +2,9 @@
 import { join } from "node:path";
 import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
-import { forget, stepsFor, type Trained } from "./experiments/cache.ts";
+import { folderOf, forget, stepsFor, type Trained } from "./experiments/cache.ts";
+import { experimentAt } from "./experiments/definitions.ts";
+import { type Grid, gridAt } from "./experiments/grid.ts";
 import { execute } from "./experiments/execute.ts";
 import { conduct, type Results } from "./experiments/experiment.ts";
 import type { ExperimentOptions } from "./experiments/plan.ts";
@@ -15,13 +17,14 @@ import {
   type PretrainingSpec,
   specifyPretraining,
 } from "./experiments/pretraining.ts";
-import { writeRecord } from "./experiments/record.ts";
+import { readRecord, writeRecord } from "./experiments/record.ts";
 import { type Scale, SCALES } from "./experiments/scales.ts";
 import { identify, type RunSpec } from "./experiments/spec.ts";
 import { type Choices, specify, withSteps } from "./experiments/specify.ts";
 import type { Watch } from "./experiments/stage.ts";
 import { checkDestination, copyModel } from "./models/folder.ts";
 import { notify, ParselabError } from "./support/errors.ts";
+import { exists } from "./support/files.ts";
 import { catchInterrupts } from "./support/interrupt.ts";
 import { userPath } from "./support/paths.ts";
 import { validate, z } from "./support/schema.ts";
@@ -63,13 +66,14 @@ async function carryOut<Spec extends RunSpec | PretrainingSpec, Run extends { ha
     throw new ParselabError("give either steps or a positive number of minutes");
   }
   let run = await identify(spec);
-  if (out) await checkDestination(out);
   const trained = await watched(async (watch) => {
     if (minutes !== undefined) {
       const steps = await stepsFor(run.hash, minutes, () => start(run, watch), watch.signal);
       notify(`${minutes} minutes are ${steps} steps on this machine.`);
       run = await identify(withSteps(spec, steps));
     }
+    if (out) await checkDestination(out, folderOf(run.hash));
+    if (out && exists(join(out, "record.json"))) await readRecord(join(out, "record.json"));
     if (again) await forget(run.hash);
     return await execute(run, watch);
   }, options);
@@ -99,8 +103,11 @@ export function pretrain(
   return carryOut(specifyPretraining(task, options), kind, options);
 }
 
-export function runExperiment(name: string, options: ExperimentOptions): Promise<Results> {
-  const given = options.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
+export function runExperiment(which: string | Grid, options: ExperimentOptions): Promise<Results> {
+  const grid = typeof which === "string" ? undefined : which, name = grid?.name ?? `${which}`;
+  const given = options.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
   const scale: Scale = validate(z.enum(SCALES), given, "the scale");
-  return conduct(name, { ...options, scale }, watched);
+  const experiment = grid ? gridAt(grid, scale) : experimentAt(name, scale);
+  const train = options.train ?? (grid && "missing");
+  return conduct(name, experiment, { ...options, scale, train }, watched);
 }

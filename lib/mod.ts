@@ -1,7 +1,7 @@
 /**
  * parselab's stable API: a program written against it keeps working in later releases. Reading,
- * scoring and drawing never load TensorFlow; the three functions below that need it load it, and
- * set it up if need be, when first called.
+ * scoring and drawing never load TensorFlow; what needs it loads it, and
+ * sets it up if need be, when first called.
  *
  * @module
  */
@@ -10,12 +10,14 @@ import type { Task } from "./corpora/catalogue.ts";
 import { keepKernelOnInterrupt } from "./display/notebook.ts";
 import type { Trained } from "./experiments/cache.ts";
 import type { Results } from "./experiments/experiment.ts";
+import type { Grid } from "./experiments/grid.ts";
 import type { ExperimentOptions } from "./experiments/plan.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./models/parser.ts";
 import { ParselabError } from "./support/errors.ts";
 
 export type { ConstituencyParser, DependencyParser, ExperimentOptions, Parser, Results, Trained };
-export type { TrainOptions };
+export type { Grid, TrainOptions };
+export type { ParseOptions } from "./models/parser.ts";
 export { ParselabError };
 export { Interrupted } from "./support/interrupt.ts";
 export type { RunRecord } from "./experiments/record.ts";
@@ -32,12 +34,15 @@ export { scoreBrackets } from "./evaluate/brackets.ts";
 export { loadBracketRules } from "./evaluate/bracket_rules.ts";
 export { scoreAttachments } from "./evaluate/attachments.ts";
 export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
+export { type Reliability, reliability } from "./evaluate/calibration.ts";
+export { compare, type Comparison } from "./analysis/compare.ts";
 export { judge, summarise } from "./experiments/summary.ts";
 export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";
 export { drawArcs } from "./display/arcs.ts";
 export { figure, learningCurves } from "./display/figure.ts";
+export { reliabilityDiagram } from "./display/reliability.ts";
 export { table } from "./display/table.ts";
 
 keepKernelOnInterrupt();
@@ -54,8 +59,12 @@ export function loadParser(model: "en-dependency"): Promise<DependencyParser>;
 export function loadParser<T extends Task>(model: string, task: T): Promise<Parser & { task: T }>;
 export function loadParser(model: string): Promise<Parser>;
 export async function loadParser(model: string | readonly string[], task?: Task): Promise<Parser> {
-  const { openEnsemble, openParser } = await import("./models/parser.ts");
-  const parser = await (typeof model === "string" ? openParser(model) : openEnsemble(model));
+  const [{ openEnsemble, openModel }, { parserOf }] = [
+    await import("./models/open.ts"),
+    await import("./models/parser.ts"),
+  ];
+  const opened = await (typeof model === "string" ? openModel(model) : openEnsemble(model));
+  const parser = parserOf<Task>(opened) as Parser;
   if ((task ?? parser.task) === parser.task) return parser;
   parser[Symbol.dispose]();
   throw new ParselabError(`${model} is a ${parser.task} parser`);
@@ -69,10 +78,13 @@ export async function train(task: Task, options: TrainOptions): Promise<Trained>
   return await (await import("./api.ts")).train(task, options);
 }
 
-/** An experiment's records. It starts no long run unless `options.train` allows that. */
+/**
+ * An experiment's records. For one of parselab's own, by name, it starts no long run unless
+ * `options.train` allows that. For a grid of the caller's it trains the runs that have no record.
+ */
 export async function runExperiment(
-  name: string,
+  experiment: string | Grid,
   options: ExperimentOptions = {},
 ): Promise<Results> {
-  return await (await import("./api.ts")).runExperiment(name, options);
+  return await (await import("./api.ts")).runExperiment(experiment, options);
 }

@@ -131,7 +131,7 @@ Deno.test("parse answers each line before its input ends", async () => {
   const writer = child.stdin.getWriter(),
     reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   for (const word of ["Go", "Stop"]) {
-    await writer.write(new TextEncoder().encode(`${word}\n`));
+    await writer.write(new TextEncoder().encode(`${word}.\n`));
     assertStringIncludes((await reader.read()).value, ` ${word})`);
   }
   await Promise.all([writer.close(), reader.cancel(), child.stderr.cancel(), child.status]);
@@ -170,6 +170,11 @@ testWith(["udvalidate"], "parsed text and tokens pass UD's validator at level 2"
         "out.conllu",
         await output(["parse", "en-dependency", `--input=${input}`], { stdin }),
       ),
+    );
+  }
+  for (const flag of ["--confidence", "--k-best=3"]) {
+    await assertValid(
+      folder.file("out.conllu", await output(["parse", "en-dependency", flag], { stdin })),
     );
   }
 });

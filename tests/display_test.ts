@@ -1,10 +1,13 @@
 import { Buffer } from "node:buffer";
 import { JSDOM } from "npm:jsdom@26.1.0";
-import { assert, assertEquals, assertRejects } from "#assert";
+import { csvParseRows } from "npm:d3-dsv@3.0.1";
+import { marked } from "npm:marked@15.0.12";
+import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
 import { plotlySvg } from "../lib/display/plotly_svg.ts";
 import { drawArcs, drawTree, learningCurves, ParselabError, table } from "../lib/mod.ts";
 import { unparsed } from "../lib/treebank/dependency.ts";
 
+const HOSTILE = ["<script>", "$x$", "=1+1", "a_b_", "100%", "[a](b)", "x|y", "\\", '"q", r', "*&#"];
 const AWKWARD = ["<script>alert(1)</script>", "$x$", '"a"&b', "<b>c</b>"];
 
 function texts(markup, selector, contentType = "image/svg+xml") {
@@ -72,4 +75,50 @@ Deno.test("a figure comes as Plotly's JSON, a picture and text, and names stay t
   assertEquals([plot.data[0].y, pngSize(figure)], [[50, 70], [720, 380]]);
   assertEquals(texts(await plotlySvg(plot, 720, 380), ".legendtext"), AWKWARD);
   assert(figure.bundle["text/plain"].startsWith("Learning curves"));
+});
+
+Deno.test("a table exports every row, and its words stay text", async () => {
+  const rows = Array.from({ length: 120 }, (_, i) => ({ '=a,"b': HOSTILE[i % 10], F1: -i / 3 }));
+  const shown = await table(rows, "# $1 <b>");
+  const [header, ...cells] = csvParseRows(shown.toCSV());
+  assertEquals(header, ["'=a,\"b", "F1"]);
+  assertEquals(
+    cells,
+    rows.map((row) => Object.values(row).map((x) => x === "=1+1" ? "'=1+1" : `${x}`)),
+  );
+
+  const page = marked.parse(shown.toMarkdown());
+  assertEquals(texts(page, "p, tbody td:first-child", "text/html"), [
+    "# $1 <b>",
+    ...rows.map((row) => Object.values(row)[0]),
+  ]);
+  assertEquals(texts(page, "a, em, h1", "text/html"), []);
+
+  assertEquals(shown.toLatex().split("\n").slice(5, 15).map((line) => line.split(" & ")[0]), [
+    ...["\\textless{}script\\textgreater{}", "\\$x\\$", "=1+1", "a\\_b\\_", "100\\%", "{[}a{]}(b)"],
+    ...["x\\textbar{}y", "\\textbackslash{}", "\\textquotedbl{}q\\textquotedbl{}, r", "{*}\\&\\#"],
+  ]);
+});
+
+Deno.test("trees export to LaTeX with their words as text", async () => {
+  const children = ["a_b", "100%", "]"].map((word) => ({ tag: "PRP$", word }));
+  assertStringIncludes(
+    (await drawTree({ label: "NP", children })).latex,
+    "[{NP} [{PRP\\$} [{a\\_b}]] [{PRP\\$} [{100\\%}]] [{PRP\\$} [{{]}}]]]",
+  );
+  const { latex } = await drawArcs(withHeads([2, 0, 2, 3]));
+  assertStringIncludes(latex, "\\$x\\$ \\& \\textquotedbl{}a\\textquotedbl{}\\symbol{38}b \\&");
+  assertStringIncludes(latex, "\\depedge{2}{1}{r0}\n  \\deproot{2}{r1}\n  \\depedge{2}{3}{r2}");
+});
+
+Deno.test("a drawn tree shows its doubts, and the phrases that the gold tree lacks", async () => {
+  const [a, b] = ["a", "b"].map((word) => ({ tag: "N", word }));
+  const tree = {
+    label: "S",
+    confidence: 0.95,
+    children: [{ label: "NP", confidence: 0.625, children: [a] }, { label: "VP", children: [b] }],
+  };
+  const { svg } = await drawTree(tree, { ...tree, children: [tree.children[0], b] });
+  assertEquals(texts(svg, 'text[fill="#b36200"]'), ["NP 62%"]);
+  assertEquals(texts(svg, 'text[fill="#c62828"]'), ["VP"]);
 });

@@ -5,7 +5,7 @@ import { withoutGradient } from "../lib/engine/gradient.ts";
 import { nativeTensorCount } from "../lib/engine/tf.ts";
 import { loadParser, ParselabError, train } from "../lib/mod.ts";
 import { readModel } from "../lib/models/folder.ts";
-import { openNetwork } from "../lib/models/parser.ts";
+import { openNetwork } from "../lib/models/open.ts";
 import { sum } from "../lib/support/arrays.ts";
 import { packagePath } from "../lib/support/paths.ts";
 import { bracketings } from "./support/enumerate.ts";

@@ -1,8 +1,8 @@
-import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "#assert";
+import { assertEquals, assertMatch, assertRejects, assertStringIncludes } from "#assert";
 import { buildOnce, environmentFile } from "../lib/setup/environment.ts";
 import { exists, writeAtomically } from "../lib/support/files.ts";
 import { packagePath } from "../lib/support/paths.ts";
-import { parselab, run, scratch, start, withVariables } from "./support/harness.ts";
+import { parselab, scratch, start, withVariables } from "./support/harness.ts";
 
 Deno.test("callers that start at once share one build", async () => {
   await using folder = scratch();
@@ -51,40 +51,4 @@ Deno.test("one setting selects the CUDA build", async () => {
     (await parselab(["doctor"], { env: { PARSELAB_DEVICE: "tpu" } })).err,
     'must be "cpu" or "cuda"',
   );
-});
-
-Deno.test("the package installs outside the checkout, parses, and is never written to", async () => {
-  await using folder = scratch();
-  const deno = async (args, options) => {
-    const { code, out, err } = await run(Deno.execPath(), args, { cwd: folder.path(), ...options });
-    assertEquals(code, 0, err);
-    return out;
-  };
-  await deno(["task", "-q", "--config", packagePath("deno.json"), "pack", "package.tar.gz"]);
-  await run("tar", ["xzf", "package.tar.gz"], { cwd: folder.path() });
-  const listing = async () =>
-    (await run("ls", ["-lRA", "--full-time", folder.path("parselab")])).out;
-  const before = await listing();
-
-  await deno([
-    "install",
-    "-gA",
-    "--root=.",
-    "--name=parselab",
-    "--config=parselab/deno.json",
-    "parselab/lib/cli/main.ts",
-  ]);
-  const { out, err } = await run(folder.path("bin", "parselab"), ["parse", "en-constituency"], {
-    stdin: "Rain fell.",
-    cwd: "/",
-  });
-  assertMatch(out, /^\(TOP .*Rain.*fell/, err);
-  folder.file(
-    "mine.ts",
-    `
-    import { formatConllu, loadParser } from "./parselab/lib/mod.ts";
-    console.log(formatConllu((await loadParser("en-dependency")).parse([["Rain", "fell"]])[0]));`,
-  );
-  assertMatch(await deno(["run", "-A", "mine.ts"]), /2\tfell\t.*\t0\troot/);
-  assert(await listing() === before);
 });

@@ -15,10 +15,10 @@ const quick = { corpus: "sample", scale: "smoke", steps: 2, onProgress() {} };
 
 Deno.test("the stable API keeps its names", () => {
   const released =
-    `Interrupted ParselabError drawArcs drawTree figure formatConllu formatTree formsOf judge
+    `Interrupted ParselabError compare drawArcs drawTree figure formatConllu formatTree formsOf judge
     learningCurves leaves loadBracketRules loadCorpus loadParser pairedBootstrap parseBrackets
-    parseConll prepareTree published readConll readTrees runExperiment scoreAttachments scoreBrackets
-    scoreInterval summarise table train wordsOf`.split(/\s+/);
+    parseConll prepareTree published readConll readTrees reliability reliabilityDiagram runExperiment
+    scoreAttachments scoreBrackets scoreInterval summarise table train wordsOf`.split(/\s+/);
   assertEquals(Object.keys(api), released);
 });
 
@@ -103,6 +103,8 @@ Deno.test("a damaged or newer model is refused by name, and never overwritten", 
   );
   Deno.truncateSync(`${out}/weights.safetensors`, 9000);
   await assertRejects(() => loadParser(out), ParselabError, "weights.safetensors: damaged");
+  await assertRejects(() => train("constituency", { ...quick, out }), ParselabError, "damaged");
+  assertEquals(Deno.statSync(`${out}/weights.safetensors`).size, 9000);
   for (const [text, cause] of [['{"format": 2}', "format 2 is newer"], ['{"form', "damaged"]]) {
     Deno.writeTextFileSync(card, text);
     await assertRejects(() => loadParser(out), ParselabError, `model.json: ${cause}`);

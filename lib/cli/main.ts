@@ -57,6 +57,13 @@ program.command("parse")
     "tokens is a sentence a line, split at spaces (default: by the file's ending, else text)",
     ...["text", "tokens", "conllu", "brackets"],
   ))
+  .option("--language <code>", "of running text, such as en or fr (default: the model's)")
+  .option("--k-best <k>", "print each sentence's k best trees", numberFrom(1, true))
+  .addOption(
+    new Option("--confidence", "give each phrase (as JSON) or arc its probability").conflicts(
+      "kBest",
+    ),
+  )
   .option("--json", "print a JSON object a line")
   .action(async (model, file, flags) => (await import("./parse.ts")).parse(model, file, flags));
 
@@ -87,7 +94,7 @@ trainingCommand("train")
   .option("--test <file>", "your own test trees, scored once at the end")
   .option(
     "--words <spec>",
-    "characters, table, glove[:FILE], vectors:FILE, elmo:FOLDER or bert:NAME, joined by +",
+    "characters, table, glove[:FILE], vectors:FILE, elmo[:FOLDER] or bert:NAME, joined by +",
   )
   .addOption(choice("--params <rules>", "brackets: the scoring rules", "collins", "spmrl"))
   .addOption(punct())
@@ -106,6 +113,15 @@ trainingCommand("pretrain")
   .action(async (task, text, flags) =>
     (await import("./pretrain.ts")).pretrainCommand(task, text, flags)
   );
+
+program.command("calibrate")
+  .description("fit a model's confidences to other dev trees than those that it was trained with")
+  .argument("<model>", "a model folder, which is updated")
+  .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["dev", "test"]))
+  .option("--dev <file>", "your own trees, which choose the temperature")
+  .option("--test <file>", "your own trees, on which it is checked")
+  .addOption(json())
+  .action(async (model, flags) => (await import("./calibrate.ts")).calibrateCommand(model, flags));
 
 const data = program.command("data").description("list, fetch and export the catalogued corpora");
 data.command("list").description("show the catalogue, with licences")
@@ -136,6 +152,12 @@ program.command("lab")
   .description("open the notebooks in JupyterLab; other arguments go to JupyterLab")
   .argument("[arguments...]").allowUnknownOption()
   .action(async (args) => (await import("./notebooks.ts")).lab(args));
+
+program.command("kernel")
+  .description("register the notebook kernel for your own Jupyter or VS Code")
+  .option("--name <name>", "the kernel's name; parselab's notebooks ask for deno", "deno")
+  .option("--force", "replace another kernel of that name")
+  .action(async (flags) => (await import("./kernel.ts")).kernel(flags));
 
 program.command("doctor")
   .description("report the kernel, library and device, and check each op against its equation")

@@ -1,14 +1,23 @@
 /** The `reproduce` and `lab` commands. */
 import { basename, dirname, join } from "node:path";
 import { runExperiment } from "../api.ts";
+import { escapeMarkup } from "../display/escape.ts";
 import { plotlySource } from "../display/plotly_source.ts";
 import { resultsCsv } from "../experiments/experiment.ts";
-import { isCheckout } from "../experiments/record.ts";
+import { isExperiment } from "../experiments/definitions.ts";
+import { writableStore } from "../experiments/store.ts";
 import type { Scale } from "../experiments/scales.ts";
 import { ensureJupyter, type Jupyter } from "../setup/jupyter.ts";
 import { notify, ParselabError } from "../support/errors.ts";
-import { remove, writeAtomically } from "../support/files.ts";
-import { cachePath, folderSetting, forgetCaller, packagePath } from "../support/paths.ts";
+import { exists, remove, writeAtomically } from "../support/files.ts";
+import {
+  cachePath,
+  folderSetting,
+  forgetCaller,
+  isCheckout,
+  packagePath,
+  userPath,
+} from "../support/paths.ts";
 import { runProgram } from "../support/process.ts";
 import { print, write } from "./output.ts";
 
@@ -32,7 +41,14 @@ async function render(name: string, scale: Scale, jupyter: Jupyter): Promise<[st
       `${what} ${name}`,
       jupyter.program("jupyter-nbconvert"),
       [...args, "--log-level=ERROR", `--output-dir=${draft}`],
-      { env: { ...jupyter.env, PARSELAB_SCALE: scale, NO_COLOR: "1" } },
+      {
+        env: {
+          ...jupyter.env,
+          PARSELAB_SCALE: scale,
+          PARSELAB_RESULTS: writableStore(),
+          NO_COLOR: "1",
+        },
+      },
     );
   try {
     await convert(
@@ -60,18 +76,32 @@ async function render(name: string, scale: Scale, jupyter: Jupyter): Promise<[st
   }
 }
 
+/** A page that lists every notebook's page in a folder, each by its title and first paragraph. */
+function indexOf(pages: string, scale: Scale): string {
+  const items = chosen([]).filter((name) => exists(join(pages, `${name}.html`))).map((name) => {
+    const { cells } = JSON.parse(Deno.readTextFileSync(join(FOLDER, `${name}.ipynb`)));
+    const [title, opening = ""] = [cells[0].source].flat().join("").split("\n\n").map(escapeMarkup);
+    const link = `<a href="${encodeURIComponent(name)}.html">${title.replace(/^#+ /, "")}</a>`;
+    return `<h2>${link}</h2>\n<p>${opening}</p>\n`;
+  });
+  return '<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>parselab</title>\n' +
+    '<body style="font-family:sans-serif;max-width:44em;margin:2em auto;padding:0 1em">\n' +
+    `<h1>parselab, at the ${scale} scale</h1>\n${items.join("")}</body></html>\n`;
+}
+
 export async function reproduce(
   given: string[],
   { retrain, only, scale }: { retrain?: boolean; only?: string; scale: Scale },
 ): Promise<void> {
-  const names = chosen(given), experiments = names.filter((name) => name !== "00_tour");
+  const names = chosen(given),
+    experiments = names.map((name) => name.replace(/^\d+_/, "")).filter(isExperiment);
   if (only !== undefined && (!retrain || experiments.length !== 1)) {
     throw new ParselabError("--only goes with --retrain and one experiment's notebook");
   }
   // Training comes first and happens here, where its progress shows and Ctrl-C reaches it.
   for (const name of experiments) {
     const train = retrain ? "all" : "nothing";
-    const results = await runExperiment(name.replace(/^\d+_/, ""), { scale, only, train });
+    const results = await runExperiment(name, { scale, only, train });
     if (retrain) write(resultsCsv(results));
   }
   const jupyter = await ensureJupyter();
@@ -85,17 +115,24 @@ export async function reproduce(
     await writeAtomically(join(pages, `${name}.html`), page);
     print(join(pages, `${name}.html`));
   }
+  await writeAtomically(join(pages, "index.html"), indexOf(pages, scale));
+  print(join(pages, "index.html"));
 }
 
 export async function lab(args: string[]): Promise<void> {
-  const { program, env } = await ensureJupyter();
+  const { program, env } = await ensureJupyter(), root = userPath(".");
   forgetCaller();
   // JupyterLab asks before it stops, so Ctrl-C is left to it.
   Deno.addSignalListener("SIGINT", () => {});
   const child = new Deno.Command(program("jupyter-lab"), {
     args: [
-      `--ServerApp.root_dir=${packagePath()}`,
-      "--LabApp.default_url=/lab/tree/notebooks/00_tour.ipynb",
+      // An installed package is never written to, so there it opens the user's own folder.
+      ...isCheckout()
+        ? [
+          `--ServerApp.root_dir=${packagePath()}`,
+          "--LabApp.default_url=/lab/tree/notebooks/00_tour.ipynb",
+        ]
+        : [`--ServerApp.root_dir=${root}`],
       "--allow-root", // As in a container.
       ...args,
     ],

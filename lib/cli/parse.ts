@@ -1,22 +1,22 @@
-import { openParser, type Parser } from "../models/parser.ts";
+import type { AnyTree } from "../evaluate/calibration.ts";
+import type { Input } from "../models/analyser.ts";
+import { type Opened, openModel } from "../models/open.ts";
+import { checkedK, textLanguage, treesOf } from "../models/parser.ts";
 import { notify } from "../support/errors.ts";
 import { type Format, sourceName, streamItems } from "../support/lines.ts";
 import { bracketFormat, formatTree } from "../treebank/brackets.ts";
 import { conllFormat, formatConllu } from "../treebank/conll.ts";
-import { type DependencyTree, formsOf, unparsed } from "../treebank/dependency.ts";
+import { formsOf, unparsed } from "../treebank/dependency.ts";
 import { prepareTree } from "../treebank/prepare.ts";
+import { textFormat } from "../treebank/raw_text.ts";
 import { checkWords } from "../treebank/sentence.ts";
-import { textFormat, type Tokens, tokensFormat } from "../treebank/text.ts";
-import { leaves, wordsOf } from "../treebank/tree.ts";
+import { tokensFormat } from "../treebank/tokens.ts";
+import { brackets, leaves, wordsOf } from "../treebank/tree.ts";
 import { inputPath, write } from "./output.ts";
 
-interface Item extends Tokens {
-  /** The sentence as its CoNLL file has it. */
-  readonly tree?: DependencyTree;
-}
+type Item = Input & { readonly line: number };
 
 const FORMATS = {
-  text: textFormat,
   tokens: tokensFormat,
   conllu: (source, emit) =>
     conllFormat(source, ({ tree, line }) => emit({ words: formsOf(tree), line, tree })),
@@ -28,58 +28,90 @@ const FORMATS = {
     }),
 } satisfies Record<string, Format<Item>>;
 
-function formatOf(file: string): keyof typeof FORMATS {
+interface Flags {
+  readonly input?: keyof typeof FORMATS | "text";
+  readonly language?: string;
+  readonly kBest?: number;
+  readonly confidence?: boolean;
+  readonly json?: boolean;
+}
+
+function formatOf(file: string): NonNullable<Flags["input"]> {
   if (/\.conll\w*(\.gz)?$/i.test(file)) return "conllu";
   return /\.(mrg|ptb|trees?|psd)(\.gz)?$/i.test(file) ? "brackets" : "text";
 }
 
-/** The output for some sentences, of which the first is the input's `first`-th. */
-function render(parser: Parser, items: Item[], first: number, json: boolean): string[] {
-  const object = (i: number, fields: object): string =>
-    `${JSON.stringify({ line: items[i].line, words: items[i].words, ...fields })}\n`;
-  if (parser.task === "constituency") {
-    return parser.parse(items.map(({ words }) => words)).map((tree, i) =>
-      json
-        ? object(i, { tags: leaves(tree).map(({ tag }) => tag), tree: formatTree(tree) })
-        : `${formatTree(tree)}\n`
-    );
+function asJson(tree: AnyTree, confidence?: boolean): object {
+  if (!("words" in tree)) {
+    const phrases = confidence ? brackets(tree).slice(1) : undefined;
+    return { tags: leaves(tree).map(({ tag }) => tag), tree: formatTree(tree), phrases };
   }
+  const [tags, heads, labels, confidences] = (["upos", "head", "deprel", "confidence"] as const)
+    .map((key) => tree.words.map((word) => word[key]));
+  return { tags, heads, labels, ...(confidence && { confidences }) };
+}
+
+function asText(tree: AnyTree): string {
+  return "words" in tree ? formatConllu(tree) : `${formatTree(tree)}\n`;
+}
+
+/** CoNLL-U says which of a sentence's trees it is, and keeps its sentence ids distinct. */
+function ranked(tree: AnyTree, score: number, rank: number): AnyTree {
+  if (!("words" in tree)) return tree;
+  const own = tree.comments
+    .map((line) => rank > 1 && /^#\s*sent_id\b/.test(line) ? `${line}-${rank}` : line)
+    .filter((line) => rank === 1 || !/^#\s*new(doc|par)\b/.test(line));
+  return { ...tree, comments: [...own, `# rank = ${rank}`, `# score = ${score.toFixed(4)}`] };
+}
+
+/** The output for some sentences, of which the first is the input's `first`-th. */
+function render(model: Opened, items: Item[], first: number, flags: Flags): string[] {
+  const { kBest, confidence } = flags, arcs = model.task === "dependency";
+  // Brackets have no place for a confidence.
+  const json = flags.json || (confidence && !arcs);
   // CoNLL-U requires composed accents.
-  const trees = items.map(({ tree, words, joined }, i) =>
-    tree ?? unparsed(words.map((word) => word.normalize()), first + i, joined)
+  const inputs = !arcs ? items : items.map(({ tree, words, places }, i) => (
+    { words, tree: tree ?? unparsed(words.map((word) => word.normalize()), first + i, places) }
+  ));
+  const object = (i: number, fields: object): string => {
+    const { line, words, places } = items[i], offsets = places?.map((p) => [p.start, p.end]);
+    return `${JSON.stringify({ line, words, offsets, ...fields })}\n`;
+  };
+  if (kBest === undefined) {
+    return treesOf(model, inputs, confidence)
+      .map((tree, i) => json ? object(i, asJson(tree, confidence)) : asText(tree));
+  }
+  return model.analyser.kBest(inputs, kBest).map((list, i) =>
+    json
+      ? object(i, { trees: list.map(({ tree, score }) => ({ score, ...asJson(tree) })) })
+      : list.map(({ tree, score }, r) => asText(ranked(tree, score, r + 1))).join("") +
+        (arcs ? "" : "\n")
   );
-  return parser.parse(trees).map((tree, i) => {
-    if (!json) return formatConllu(tree);
-    const [tags, heads, labels] = (["upos", "head", "deprel"] as const)
-      .map((key) => tree.words.map((word) => word[key]));
-    return object(i, { tags, heads, labels });
-  });
 }
 
 /** The first trees go out at once; later sentences are parsed in larger, quicker lots. */
-const FIRST_LOT = 8;
+const FIRST_LOT = 8, LOT_TREES = 4000;
 
-export async function parse(
-  model: string,
-  file: string,
-  { input = formatOf(file), json = false }: { input?: keyof typeof FORMATS; json?: boolean },
-): Promise<void> {
-  using parser = await openParser(model);
+export async function parse(name: string, file: string, flags: Flags): Promise<void> {
+  const { input = formatOf(file), language } = flags, k = checkedK(flags.kBest ?? 1);
+  const model = await openModel(name);
+  using _ = model.analyser;
+  const format = input === "text" ? textFormat(textLanguage(model, language)) : FORMATS[input];
   const path = inputPath(file), lot: Item[] = [];
   let done = 0;
   const flush = (): void => {
     const items = lot.splice(0);
-    write(render(parser, items, done + 1, json).join(""));
+    write(render(model, items, done + 1, flags).join(""));
     done += items.length;
   };
   try {
-    for await (const items of streamItems<Item>(path, FORMATS[input])) {
+    for await (const items of streamItems<Item>(path, format)) {
       for (const item of items) {
         checkWords(
           item.words,
           `${sourceName(path)}:${item.line}: sentence ${done + lot.length + 1}`,
         );
-        if (lot.push(item) === FIRST_LOT && done === 0) flush();
+        if (lot.push(item) >= Math.min(done === 0 ? FIRST_LOT : Infinity, LOT_TREES / k)) flush();
       }
       flush();
     }

@@ -6,6 +6,7 @@ import { scoreBracketFiles, scoreConllFiles, type TextFile } from "../evaluate/f
 import { notify, ParselabError } from "../support/errors.ts";
 import { readLines, sourceName } from "../support/lines.ts";
 import { userPath } from "../support/paths.ts";
+import { isConll } from "../treebank/conll.ts";
 import { inputPath, print, scoreLine } from "./output.ts";
 
 interface Flags {
@@ -65,9 +66,10 @@ function scoreDependencies(files: [TextFile, TextFile], { punct, subtypes, json 
 
 export async function score(gold: string, predicted: string, flags: Flags): Promise<void> {
   const files: [TextFile, TextFile] = [await readFile(gold), await readFile(predicted)];
-  const first = files[0].lines.find((line) => line.trim() !== "");
-  if (first === undefined) throw new ParselabError(`${files[0].name}: no sentences to score`);
-  const conll = /^\s*[#\d]/.test(first);
+  if (files[0].lines.every((line) => line.trim() === "")) {
+    throw new ParselabError(`${files[0].name}: no sentences to score`);
+  }
+  const conll = isConll(files[0].lines);
   const misplaced = (conll ? ["params", "evalb"] as const : ["punct", "subtypes"] as const)
     .find((flag) => flags[flag]);
   if (misplaced) {

@@ -13,13 +13,10 @@ export interface Chart {
   readonly labels: Int32Array;
 }
 
-/** Each sentence's chart, given the best labels of any spans between rows of fenceposts. */
-export function chartsOf(
-  { lengths, starts }: Layout,
-  best: (from: Int32Array, to: Int32Array) => Chart,
-): Chart[] {
-  const sizes = lengths.map((length) => spanCount(length - 2));
-  const from = new Int32Array(sum(sizes)), to = new Int32Array(from.length);
+/** The rows of the two fenceposts of every span: sentence after sentence, each by `spanIndex`. */
+export function everySpan({ lengths, starts }: Layout): [from: Int32Array, to: Int32Array] {
+  const size = sum(lengths.map((length) => spanCount(length - 2)));
+  const from = new Int32Array(size), to = new Int32Array(size);
   let next = 0;
   lengths.forEach((length, s) => {
     const last = starts[s] + length - 2;
@@ -27,9 +24,17 @@ export function chartsOf(
       for (let j = i + 1; j <= last; j++) from[next] = i, to[next++] = j;
     }
   });
-  const { scores, labels } = best(from, to);
-  next = 0;
-  return sizes.map((size) => (
+  return [from, to];
+}
+
+/** Each sentence's chart, given the best labels of any spans between rows of fenceposts. */
+export function chartsOf(
+  layout: Layout,
+  best: (from: Int32Array, to: Int32Array) => Chart,
+): Chart[] {
+  const { scores, labels } = best(...everySpan(layout));
+  let next = 0;
+  return layout.lengths.map((length) => spanCount(length - 2)).map((size) => (
     { scores: scores.subarray(next, next + size), labels: labels.subarray(next, next += size) }
   ));
 }

@@ -13,7 +13,7 @@ import { count, z } from "../support/schema.ts";
 import { distinct, numbering } from "../support/vocabulary.ts";
 import type { Architecture, BatchSize, Model } from "../train/model.ts";
 import type { Sentence } from "../treebank/sentence.ts";
-import { isLeaf, leaves, type Phrase } from "../treebank/tree.ts";
+import { isLeaf, type Leaf, leaves, type Phrase } from "../treebank/tree.ts";
 import { layoutOf, type WordRepresentation } from "../words/representation.ts";
 import { collapse, expand } from "./chains.ts";
 import { type Chart, SpanClassifier } from "./span_classifier.ts";
@@ -99,17 +99,18 @@ export class SpanParser implements Model<Phrase, SpanScores> {
     return this.treesOf(scores, this.classifier.charts(scores.fenceposts, scores.layout));
   }
 
-  treesOf({ sentences, layout, tags }: SpanScores, charts: Chart[]): Phrase[] {
-    const tagIds = layout.splitInner([...rowMaxima(tags).columns]);
-    return charts.map((chart, s) => {
-      const { words } = sentences[s], n = words.length;
-      this.#offerEmpty(chart, n, () => 0);
-      const spans = bestTree(chart, n).spans
+  leavesOf({ sentences, layout, tags }: SpanScores): Leaf[][] {
+    return layout.splitInner([...rowMaxima(tags).columns]).map((ids, s) =>
+      ids.map((id, i) => ({ tag: this.inventory.tags[id], word: sentences[s].words[i] }))
+    );
+  }
+
+  treesOf(scores: SpanScores, charts: Chart[]): Phrase[] {
+    return this.leavesOf(scores).map((words, s) => {
+      this.#offerEmpty(charts[s], words.length, () => 0);
+      const spans = bestTree(charts[s], words.length).spans
         .map((span) => ({ ...span, chain: this.inventory.chains[span.label] }));
-      return expand(
-        spans,
-        words.map((word, i) => ({ tag: this.inventory.tags[tagIds[s][i]], word })),
-      );
+      return expand(spans, words);
     });
   }
 

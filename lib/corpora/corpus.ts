@@ -80,7 +80,7 @@ async function readCatalogued<T>(entry: CorpusEntry, notation: Notation<T>): Pro
 }
 
 async function readOwn<T>(
-  files: Exclude<CorpusSource, string>,
+  files: Partial<Record<Split, string>>,
   notation: Notation<T>,
 ): Promise<Corpus<T>> {
   const corpus: Corpus<T> = { train: [], dev: [], test: [] };
@@ -105,7 +105,7 @@ async function readOwn<T>(
 /** Reads a corpus, downloading a catalogued one if the cache lacks it. */
 export async function loadCorpus<T extends Task>(
   task: T,
-  source: CorpusSource,
+  source: string | Partial<Record<Split, string>>,
 ): Promise<Corpus<TreeOf[T]>> {
   if (typeof source !== "string") return await readOwn(source, NOTATIONS[task]);
   const entry = catalogueEntry(source);

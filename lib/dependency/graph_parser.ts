@@ -6,11 +6,12 @@ import type { Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
 import { type BiLstm, biLstm } from "../nn/bilstm.ts";
 import { dropout, highway, type Layer, linear } from "../nn/layers.ts";
-import { argMax } from "../support/arrays.ts";
+import { argMax, range } from "../support/arrays.ts";
 import type { Random } from "../support/random.ts";
 import { count, dropoutRate, z } from "../support/schema.ts";
 import { distinct, numbering } from "../support/vocabulary.ts";
 import type { Architecture, BatchFacts, Model } from "../train/model.ts";
+import type { Arc } from "../treebank/dependency.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { layoutOf, type WordRepresentation } from "../words/representation.ts";
 import { arcMatrices, type GraphScores, labelScores } from "./graph_scores.ts";
@@ -41,12 +42,6 @@ export type GraphSettings = z.infer<typeof GraphSettings>;
 const Inventory = z.object({ rootLabels: z.array(z.string()), innerLabels: z.array(z.string()) });
 type Inventory = z.infer<typeof Inventory>;
 
-/** A word's head (0 for the root) and the label of that arc. */
-export interface Arc {
-  readonly head: number;
-  readonly label: string;
-}
-
 export class GraphParser implements Model<Arc[], GraphScores> {
   readonly #encode: BiLstm;
   readonly #roles: Layer[];
@@ -54,10 +49,10 @@ export class GraphParser implements Model<Arc[], GraphScores> {
   readonly #labels: ReturnType<typeof pairMlp>;
   readonly #names: string[];
   readonly #ids: Map<string, number>;
-  readonly #allowed: Record<"root" | "inner", boolean[]>;
+  readonly #barred: Record<"root" | "inner", number[]>;
 
   constructor(
-    private readonly settings: GraphSettings,
+    readonly settings: GraphSettings,
     { rootLabels, innerLabels }: Inventory,
     private readonly words: WordRepresentation,
     parameters: Parameters,
@@ -65,8 +60,9 @@ export class GraphParser implements Model<Arc[], GraphScores> {
     const encoded = 2 * settings.hidden * settings.layers, width = settings.pairWidth ?? encoded;
     const names = this.#names = distinct([...rootLabels, ...innerLabels]);
     this.#ids = numbering(names);
-    const among = (seen: string[]): boolean[] => names.map((l) => !seen.length || seen.includes(l));
-    this.#allowed = { root: among(rootLabels), inner: among(innerLabels) };
+    const outside = (seen: string[]): number[] =>
+      range(names.length).filter((l) => seen.length > 0 && !seen.includes(names[l]));
+    this.#barred = { root: outside(rootLabels), inner: outside(innerLabels) };
     this.#encode = biLstm(parameters.scope("lstm"), words.width, settings);
     this.#roles = ["head", "dependent"].map((role): Layer => {
       const network = highway(parameters.scope(`${role}.highway`), width);
@@ -88,24 +84,39 @@ export class GraphParser implements Model<Arc[], GraphScores> {
 
   /** Label scores play no part in choosing the tree. */
   decode(scores: GraphScores): Arc[][] {
-    const { layout } = scores, width = this.#names.length;
-    const decoder = DECODERS[this.settings.decoder];
-    const heads = arcMatrices(scores).map((arcs, s) => decoder(arcs, layout.lengths[s] - 2));
-    const labels = labelScores(scores, heads).dataSync<"float32">();
-    return layout.splitInner(
-      heads.flat().map((head, i) => {
-        const allowed = this.#allowed[head === 0 ? "root" : "inner"];
-        const best = argMax(labels.subarray(i * width, (i + 1) * width), (l) => allowed[l]);
-        return { head, label: this.#names[best] };
-      }),
+    const decoder = DECODERS[this.settings.decoder], { lengths } = scores.layout;
+    return this.labelled(
+      scores,
+      arcMatrices(scores).map((arcs, s) => decoder(arcs, lengths[s] - 2)),
     );
+  }
+
+  /** Each word's label scores under the head given; −∞ for a label that cannot stand there. */
+  labelRows(scores: GraphScores, heads: number[][]): Float32Array[] {
+    const all = labelScores(scores, heads).dataSync<"float32">(), width = this.#names.length;
+    return heads.flat().map((head, i) => {
+      const row = all.subarray(i * width, (i + 1) * width);
+      for (const label of this.#barred[head === 0 ? "root" : "inner"]) row[label] = -Infinity;
+      return row;
+    });
+  }
+
+  labelled(scores: GraphScores, heads: number[][]): Arc[][] {
+    const rows = this.labelRows(scores, heads);
+    return scores.layout.splitInner(
+      heads.flat().map((head, i) => ({ head, label: this.#names[argMax(rows[i])] })),
+    );
+  }
+
+  /** Gold trees as losses take them: each sentence's heads, and every word's label by number. */
+  targets(gold: readonly Arc[][]): { heads: number[][]; labels: number[] } {
+    const heads = gold.map((arcs) => arcs.map(({ head }) => head));
+    return { heads, labels: gold.flat().map(({ label }) => this.#ids.get(label)!) };
   }
 
   /** The max-margin loss of Kiperwasser & Goldberg 2016, arcs plus labels, after a soft start. */
   loss(scores: GraphScores, gold: readonly Arc[][], batch: BatchFacts): tf.Tensor {
-    const heads = gold.map((arcs) => arcs.map(({ head }) => head));
-    const labels = gold.flat().map(({ label }) => this.#ids.get(label)!);
-    const { softmaxSteps, decoder } = this.settings;
+    const { heads, labels } = this.targets(gold), { softmaxSteps, decoder } = this.settings;
     const total = batch.step <= softmaxSteps
       ? tf.add(headSoftmax(scores, heads), crossEntropy(labelScores(scores, heads), labels))
       : tf.add(arcMargin(scores, heads, DECODERS[decoder]), labelMargin(scores, heads, labels));

@@ -1,7 +1,8 @@
 import { requireAligned } from "../evaluate/alignment.ts";
 import { formatConllu } from "../treebank/conll.ts";
 import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
-import { BLUE, canvas, type Drawing, GREY, INK, RED } from "./drawing.ts";
+import { canvas, GREY, INK, marked, type TreeDrawing } from "./drawing.ts";
+import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 24, GAP = 22, MARGIN = 14, SIZE = 14, LABEL = 10;
 
@@ -19,11 +20,31 @@ function levelsOf(words: readonly Word[]): number[] {
   return levels.map((level, d) => words[d].head === 0 ? top : level);
 }
 
+function latexOf({ words }: DependencyTree): string {
+  // The package takes \& for its separator.
+  const text = (cell: string): string => escapeLatex(cell).replaceAll("\\&", "\\symbol{38}");
+  const line = (key: "form" | "upos"): string =>
+    `    ${words.map((word) => text(word[key])).join(" \\& ")} \\\\`;
+  const arcs = words.flatMap(({ head, deprel }, d) =>
+    head === null ? [] : `  ${head ? `\\depedge{${head}}` : "\\deproot"}{${d + 1}}{${text(deprel)}}`
+  );
+  return [
+    ...[
+      "\\begin{dependency}",
+      "  \\begin{deptext}",
+      line("form"),
+      line("upos"),
+      "  \\end{deptext}",
+    ],
+    ...[...arcs, "\\end{dependency}", ""],
+  ].join("\n");
+}
+
 /**
  * A dependency tree as labelled arcs above its words. With `gold`, the gold arcs go below the
- * words, and arcs whose head or label differs are red and dashed.
+ * words, and arcs whose head or label differs are red and dashed. A doubted arc is amber.
  */
-export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Promise<Drawing> {
+export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Promise<TreeDrawing> {
   if (gold) {
     requireAligned({ name: "gold", words: [formsOf(gold)] }, {
       name: "predicted",
@@ -37,7 +58,9 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
 
   let right = MARGIN + (gold ? 64 : 0);
   const xs = tree.words.map(({ form, upos }, d) => {
-    const labels = sides.map((words) => pen.measure(words[d].deprel, LABEL) + 10);
+    const labels = sides.map((words) =>
+      10 + pen.measure(marked(words[d].deprel, false, words[d].confidence)[0], LABEL)
+    );
     const width = GAP + Math.max(pen.measure(form, SIZE), pen.measure(upos, LABEL), ...labels);
     pen.text(form, right + width / 2, baseline, SIZE, INK);
     pen.text(upos, right + width / 2, baseline + 15, LABEL, GREY);
@@ -48,9 +71,10 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
     const edge = edges[side], up = side === 0 ? -1 : 1;
     if (gold) pen.text(["predicted", "gold"][side], 38, edge + up * 16 + 4, LABEL + 1, GREY);
     xs.forEach((x, d) => {
-      const { head, deprel } = words[d], other = sides.at(1 - side)?.[d] ?? words[d];
+      const { head, deprel, confidence } = words[d], other = sides.at(1 - side)?.[d] ?? words[d];
       if (head === null) return;
-      const wrong = other.head !== head || other.deprel !== deprel, colour = wrong ? RED : BLUE;
+      const wrong = other.head !== head || other.deprel !== deprel;
+      const [label, colour] = marked(deprel, wrong, confidence);
       const y = edge + up * LEVEL * levels[side][d], towards = Math.sign(d + 1 - head);
       // Higher arcs leave their head nearer its centre, so that arcs from one head do not cross.
       const from = head === 0 ? x : xs[head - 1] + towards * (4 + 10 / levels[side][d]);
@@ -58,9 +82,10 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
         `H${x - towards * 8}Q${x} ${y} ${x} ${y - up * 8}`;
       pen.path(`${head === 0 ? `M${x} ${y}` : bend}V${edge}`, colour, wrong ? "dashed" : undefined);
       pen.path(`M${x} ${edge}l-3.5 ${up * 7}h7z`, colour, "filled");
-      pen.text(deprel, (from + x) / 2, y + 3, LABEL, colour, true);
+      pen.text(label, (from + x) / 2, y + 3, LABEL, colour, true);
     });
   });
   const height = edges[1] + (heights[1] ?? 4);
-  return pen.finish(right + MARGIN, height, formatConllu(tree).trimEnd());
+  const drawing = pen.finish(right + MARGIN, height, formatConllu(tree).trimEnd());
+  return { ...drawing, latex: latexOf(tree) };
 }

@@ -1,11 +1,27 @@
 /** What tree and arc diagrams share. */
-import { type Displayable, displayable, escapeMarkup } from "./notebook.ts";
+import { escapeMarkup } from "./escape.ts";
+import { type Displayable, displayable } from "./notebook.ts";
 
 export interface Drawing extends Displayable {
   readonly svg: string;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface TreeDrawing extends Drawing {
+  /** For the forest package, or for arcs tikz-dependency. It shows the tree alone. */
+  readonly latex: string;
 }
 
 export const INK = "#222", BLUE = "#1f5fa8", GREY = "#777", RED = "#c62828";
+const AMBER = "#b36200";
+
+/** A label and its colour: red if it is wrong, amber with its confidence if that is under 90%. */
+export function marked(label: string, wrong: boolean, confidence = 1): [string, string] {
+  const doubted = confidence < 0.9;
+  const text = doubted ? `${label} ${Math.floor(100 * confidence)}%` : label;
+  return [text, wrong ? RED : doubted ? AMBER : BLUE];
+}
 
 export interface Canvas {
   /** The width of a text, in pixels. */
@@ -13,6 +29,7 @@ export interface Canvas {
   /** Centred on x, with its baseline at y. A halo hides what lies behind it. */
   text(text: string, x: number, y: number, size: number, colour: string, halo?: boolean): void;
   path(outline: string, colour: string, style?: "dashed" | "filled"): void;
+  inset(drawing: Drawing, x: number, y: number): void;
   /** As SVG, and as PNG for viewers that distrust SVG. */
   finish(width: number, height: number, plain: string): Drawing;
 }
@@ -37,13 +54,46 @@ export async function canvas(): Promise<Canvas> {
       const dashes = style === "dashed" ? ' stroke-dasharray="4 3"' : "";
       paths.push(`<path d="${round(outline)}" ${paint}${dashes}/>`);
     },
+    inset: ({ svg }, x, y) => void paths.push(`<g transform="translate(${x} ${y})">${svg}</g>`),
     finish(width, height, plain): Drawing {
       const [w, h] = [width, height].map(Math.ceil);
       const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${w}" height="${h}" ` +
         `viewBox="0 0 ${w} ${h}" font-family="${FONT}" text-anchor="middle">` +
         `<rect width="100%" height="100%" fill="white"/>${paths.join("")}${texts.join("")}</svg>`;
       const bundle = { "text/plain": plain, "image/svg+xml": svg, "image/png": toPng(svg, w, h) };
-      return displayable(bundle, { svg });
+      return displayable(bundle, { svg, width: w, height: h });
     },
   };
+}
+
+/** A row of panels wider than this is stacked. */
+const PAGE = 1300;
+
+/** Rows of titled drawings as one. */
+export async function drawPanels(
+  rows: { title: string; drawing: Drawing }[][],
+  ifNone: string,
+): Promise<Drawing> {
+  const pen = await canvas();
+  let right = 0, bottom = 0;
+  const heading = (text: string, x: number, y: number): number => {
+    const width = pen.measure(text, 13) + 24;
+    pen.text(text, x + width / 2, y + 18, 13, INK);
+    return width;
+  };
+  if (rows.length === 0) return pen.finish(heading(ifNone, 0, 0), 28, ifNone);
+  for (const row of rows) {
+    const stacked = row.reduce((width, { drawing }) => width + drawing.width, 0) > PAGE;
+    let x = 0, y = bottom;
+    for (const { title, drawing } of row) {
+      if (stacked) x = 0, y = bottom;
+      pen.inset(drawing, x, y + 24);
+      x += Math.ceil(Math.max(drawing.width, heading(title, x, y)));
+      right = Math.max(right, x), bottom = Math.max(bottom, y + drawing.height + 36);
+    }
+  }
+  const plain = rows.flat().map(({ title, drawing }) =>
+    `${title}\n${drawing.bundle["text/plain"]}`
+  );
+  return pen.finish(right, bottom, plain.join("\n\n"));
 }

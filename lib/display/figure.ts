@@ -1,6 +1,7 @@
 /** Plotly figures: interactive where scripts run, and a PNG where they do not. */
 import type { CurvePoint } from "../train/schedule.ts";
-import { type Displayable, displayable, escapeMarkup } from "./notebook.ts";
+import { escapeMarkup } from "./escape.ts";
+import { type Displayable, displayable } from "./notebook.ts";
 
 type Settings = Record<string, unknown>;
 

@@ -34,11 +34,3 @@ export function liveOutput(): (bundle: Bundle) => Promise<void> {
     await Deno.jupyter.broadcast(kind, { data, metadata: {}, transient });
   };
 }
-
-/** Text made safe for HTML, SVG and Plotly's markup, and from MathJax. */
-export function escapeMarkup(text: string): string {
-  return text.toWellFormed()
-    .replace(/[&<>"$]/g, (character) => `&#${character.charCodeAt(0)};`)
-    // XML cannot hold control characters at all, so they are shown as their symbols.
-    .replace(/\p{Cc}/gu, (c) => c < " " ? String.fromCharCode(0x2400 + c.charCodeAt(0)) : "\ufffd");
-}

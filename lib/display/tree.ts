@@ -1,11 +1,33 @@
+import { requireAligned } from "../evaluate/alignment.ts";
 import { formatTree } from "../treebank/brackets.ts";
-import { fold, type Tree, walk } from "../treebank/tree.ts";
-import { BLUE, canvas, type Drawing, GREY, INK } from "./drawing.ts";
+import { type Bracket, brackets, fold, type Tree, walk, wordsOf } from "../treebank/tree.ts";
+import { canvas, GREY, INK, marked, type TreeDrawing } from "./drawing.ts";
+import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 36, GAP = 14, MARGIN = 12, SIZE = 13;
 
-/** A constituency tree, with its words on one line and each phrase just above its children. */
-export async function drawTree(tree: Tree): Promise<Drawing> {
+function latexOf(tree: Tree): string {
+  const node = (text: string, ...children: string[]): string =>
+    `[${[`{${escapeLatex(text)}}`, ...children].join(" ")}]`;
+  const nodes = fold(
+    tree,
+    ({ tag, word }) => node(tag, node(word)),
+    ({ label }, children) => node(label, children.join(" ")),
+  );
+  return `\\begin{forest}\n${nodes}\n\\end{forest}\n`;
+}
+
+/**
+ * A constituency tree, with its words on one line and each phrase just above its children. A
+ * doubted phrase is amber. With `gold`, a phrase that the gold tree lacks is red.
+ */
+export async function drawTree(tree: Tree, gold?: Tree): Promise<TreeDrawing> {
+  if (gold) {
+    const sides = (name: string, one: Tree) => ({ name, words: [wordsOf(one)] });
+    requireAligned(sides("gold", gold), sides("predicted", tree));
+  }
+  const key = ({ label, start, end }: Bracket): string => `${start} ${end} ${label}`;
+  const unmatched = gold && Map.groupBy(brackets(gold), key);
   const pen = await canvas();
   const levels = fold(tree, () => 0, (_, below) => below.reduce((a, b) => Math.max(a, b), 0) + 1);
   const baseline = (level: number): number => MARGIN + SIZE + (levels - level) * LEVEL;
@@ -13,8 +35,10 @@ export async function drawTree(tree: Tree): Promise<Drawing> {
   const widths: number[] = [];
   let least = 0;
   walk(tree, {
-    enter: ({ label, children }) =>
-      least = children.length === 1 ? Math.max(least, pen.measure(label, SIZE)) : 0,
+    enter: ({ label, children, confidence }) =>
+      least = children.length === 1
+        ? Math.max(least, pen.measure(marked(label, false, confidence)[0], SIZE))
+        : 0,
     leaf({ tag, word }): void {
       widths.push(GAP + Math.max(least, pen.measure(word, SIZE + 1), pen.measure(tag, SIZE - 2)));
       least = 0;
@@ -26,17 +50,21 @@ export async function drawTree(tree: Tree): Promise<Drawing> {
     right += widths[next++];
     pen.text(tag, x, baseline(0), SIZE - 2, GREY);
     pen.text(word, x, baseline(0) + 20, SIZE + 1, INK);
-    return { x, level: 0 };
-  }, ({ label }, children) => {
+    return { x, level: 0, start: next - 1 };
+  }, ({ label, confidence }, children) => {
     const x = children.length > 0 ? (children[0].x + children.at(-1)!.x) / 2 : (right += 40) - 20;
     const level = children.reduce((top, child) => Math.max(top, child.level), 0) + 1;
-    pen.text(label, x, baseline(level), SIZE, BLUE);
+    const start = children[0]?.start ?? next;
+    const wrong = unmatched && !unmatched.get(key({ label, start, end: next }))?.pop();
+    const [text, colour] = marked(label, Boolean(wrong), confidence);
+    pen.text(text, x, baseline(level), SIZE, colour);
     for (const child of children) {
       // Down to the next level, then straight down, so that no line crosses another phrase.
       const [bend, end] = [baseline(level - 1) - SIZE, baseline(child.level) - SIZE];
       pen.path(`M${x} ${baseline(level) + 4}L${child.x} ${bend}V${end}`, GREY);
     }
-    return { x, level };
+    return { x, level, start };
   });
-  return pen.finish(right + MARGIN, baseline(0) + 20 + MARGIN, formatTree(tree));
+  const drawing = pen.finish(right + MARGIN, baseline(0) + 20 + MARGIN, formatTree(tree));
+  return { ...drawing, latex: latexOf(tree) };
 }

@@ -18,7 +18,7 @@ export type AttachmentEvaluation = Evaluation<{ uas: number; las: number }>;
 
 const PENN_PUNCTUATION = new Set([",", ":", ".", "``", "''"]);
 
-function punctuationRule(
+export function punctuationRule(
   rule: AttachmentRules["punctuation"],
   gold: readonly DependencyTree[],
 ): [name: string, skips: (word: Word) => boolean] {

@@ -43,7 +43,7 @@ export function keptLeaves(side: Side): Leaf[] {
 }
 
 /** The brackets that count, over the positions of the kept words. */
-function scoredBrackets(side: Side, rules: BracketRules): Bracket[] {
+export function scoredBrackets(side: Side, rules: BracketRules): Bracket[] {
   const position = [0];
   side.kept.forEach((kept, i) => position.push(position[i] + Number(kept)));
   return side.brackets

@@ -46,12 +46,13 @@ function withoutEmptyElements(tree: Tree, rules: BracketRules): Tree {
   ));
 }
 
-export function scoreEverySentence(
+/** Each sentence's two sides. The gold tags say what is punctuation, so no wrong tag can hide one. */
+export function alignSides(
   gold: readonly Tree[],
   predicted: readonly Tree[],
   rules: BracketRules,
   origins: Origins,
-): BracketEvaluation {
+): [gold: Side, predicted: Side][] {
   const [ours, theirs] = [gold, predicted].map((trees) =>
     trees.map((tree): Side => {
       const side = sideOf(withoutEmptyElements(tree, rules), rules);
@@ -64,10 +65,22 @@ export function scoreEverySentence(
     { ...origins[1], words: words(theirs) },
     (a, b) => equal(a.normalize(), b.normalize(), rules.equalWords),
   );
-  const sentences = ours.map((side, i): SentenceScore => {
-    const failed = theirs[i].leaves.length < side.leaves.length;
-    // The gold tags say what is punctuation, so a wrong tag cannot hide a sentence.
-    const counts = compareSides(side, { ...theirs[i], kept: failed ? [] : side.kept }, rules);
+  return ours.map((
+    side,
+    i,
+  ) => [side, { ...theirs[i], kept: theirs[i].leaves[0] ? side.kept : [] }]);
+}
+
+export function scoreEverySentence(
+  gold: readonly Tree[],
+  predicted: readonly Tree[],
+  rules: BracketRules,
+  origins: Origins,
+): BracketEvaluation {
+  const pairs = alignSides(gold, predicted, rules, origins);
+  const sentences = pairs.map(([side, theirs]): SentenceScore => {
+    const failed = theirs.leaves.length < side.leaves.length;
+    const counts = compareSides(side, theirs, rules);
     const length = side.leaves.filter(({ tag }) => !rules.notWords.includes(tag)).length;
     return { ...counts, length, status: failed ? "failed" : "scored" };
   });

@@ -27,6 +27,10 @@ const EXPERIMENTS = new Map([
   ["baselines", baselines],
 ]);
 
+export function isExperiment(name: string): boolean {
+  return EXPERIMENTS.has(name);
+}
+
 export function experimentAt(name: string, scale: Scale): Experiment {
   const experiment = EXPERIMENTS.get(name)?.(scale);
   if (experiment) return experiment;

@@ -4,7 +4,7 @@ import { loadCorpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
 import { scoreBrackets } from "../evaluate/brackets.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
-import { openEnsemble } from "../models/parser.ts";
+import { openEnsemble } from "../models/open.ts";
 import { sum } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
@@ -35,9 +35,9 @@ export async function evaluate(
 ): Promise<EvaluationRecord> {
   const { corpus, sample } = run.spec, about = circumstances(device);
   const { dev, test } = await loadCorpus("constituency", corpus);
-  using parser = await openEnsemble(members.map(({ hash }) => folderOf(hash)));
+  using parser = (await openEnsemble(members.map(({ hash }) => folderOf(hash)))).analyser;
   const score = (gold: Phrase[]): Evaluation => {
-    const predicted = parser.parse(gold.map(wordsOf));
+    const predicted = parser.best(gold.map((tree) => ({ words: wordsOf(tree) })));
     const { rule, scores, counts } = scoreBrackets(gold, predicted, catalogueEntry(corpus).scoring);
     return { rule, scores, counts };
   };

@@ -6,6 +6,7 @@ import type { Evaluation } from "../evaluate/counts.ts";
 import { type StoredNetwork, writeModel } from "../models/folder.ts";
 import { notify } from "../support/errors.ts";
 import { type Trained, trainOnce } from "./cache.ts";
+import { calibrate } from "./calibrate.ts";
 import { newTraining, prepareJob } from "./jobs.ts";
 import { provenance } from "./provenance.ts";
 import { circumstances, RECORD_FORMAT, writeRecord } from "./record.ts";
@@ -33,6 +34,9 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     { task: spec.task, training: provenance(run), networks },
     spec.precision,
   );
+  const { corpus } = spec;
+  const heldOut = typeof corpus === "string" ? corpus : { dev: corpus.dev, test: corpus.test };
+  const calibration = await calibrate(folder, heldOut);
   await writeRecord(join(folder, "record.json"), {
     ...{ format: RECORD_FORMAT, hash, spec: portable, data, ...about },
     parameters: network.parameters.size,
@@ -41,6 +45,7 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     seconds: position.seconds,
     curve: position.curve,
     tagAccuracy: job.tagging?.accuracy,
+    calibration,
     dev: score("dev"),
     test: job.examples.test.length > 0 ? score("test") : undefined,
   });

@@ -1,10 +1,11 @@
 /** An experiment's records, trained on request, and its table, which is a function of them. */
 import { join } from "node:path";
 import * as aq from "../support/arquero.ts";
+import { toCsv } from "../support/csv.ts";
 import { notify } from "../support/errors.ts";
 import { exists, writeAtomically } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";
-import { experimentAt } from "./definitions.ts";
+import { type Experiment, isExperiment } from "./definitions.ts";
 import { evaluate } from "./evaluation.ts";
 import { execute } from "./execute.ts";
 import { describeCost, type ExperimentOptions, type Plan, planExperiment } from "./plan.ts";
@@ -51,7 +52,7 @@ export function resultsCsv({ rows, evaluations, scale }: Results): string {
       ...scoreColumns(record),
     };
   });
-  return aq.from(lines, [...new Set(lines.flatMap(Object.keys))]).toCSV();
+  return toCsv(aq.from(lines, [...new Set(lines.flatMap(Object.keys))]));
 }
 
 async function writeTable(results: Results): Promise<void> {
@@ -88,10 +89,11 @@ async function carryOut(
 
 export async function conduct(
   name: string,
+  experiment: Experiment,
   options: ExperimentOptions & { scale: Scale },
   watched: Watched,
 ): Promise<Results> {
-  const { scale } = options, experiment = experimentAt(name, scale);
+  const { scale } = options;
   const plan = await planExperiment(name, experiment, options);
   // Smoke runs show only that the code works, so they stay in the cache.
   await carryOut(plan, scale !== "smoke", watched);
@@ -102,7 +104,9 @@ export async function conduct(
       const run = plan.runs.find(({ row }) => row === name);
       return `  ${name}: ${run ? describeCost(run) : "needs its members' weights"}`;
     });
-    const command = `deno task parselab run ${name} --scale ${scale} [--only ROW]`;
+    const command = isExperiment(name)
+      ? `deno task parselab run ${name} --scale ${scale} [--only ROW]`
+      : 'give { train: "missing" }';
     notify([`These rows have no record. To train them: ${command}`, ...lines].join("\n"));
   }
   const recorded = <T>(items: { row: string; record?: T }[]): { row: string; record: T }[] =>

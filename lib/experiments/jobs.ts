@@ -2,14 +2,14 @@
 import { spanParser } from "../constituency/span_parser.ts";
 import { type Split, SPLITS } from "../corpora/catalogue.ts";
 import { type Corpus, loadCorpus } from "../corpora/corpus.ts";
-import { type Arc, graphParser } from "../dependency/graph_parser.ts";
+import { graphParser } from "../dependency/graph_parser.ts";
 import { scoreAttachments } from "../evaluate/attachments.ts";
 import { scoreBrackets } from "../evaluate/brackets.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
-import { withArcs } from "../models/parser.ts";
 import { type Architecture, type Example, Network } from "../train/model.ts";
+import { lossCalled } from "../train/losses.ts";
 import type { Training } from "../train/loop.ts";
-import { formsOf } from "../treebank/dependency.ts";
+import { type Arc, formsOf, withArcs } from "../treebank/dependency.ts";
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
 import type { Run } from "./spec.ts";
 import type { Watch } from "./stage.ts";
@@ -69,5 +69,6 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
 export async function newTraining({ spec }: Run, job: Job): Promise<Training<unknown>> {
   const { words, parser: settings, seed } = spec, examples = job.examples.train;
   const network = await Network.create(job.architecture, { words, settings, seed }, examples);
-  return { network, examples, settings: spec.training, seed };
+  const loss = spec.loss === undefined ? undefined : lossCalled(spec.loss);
+  return { network, examples, settings: spec.training, seed, loss };
 }

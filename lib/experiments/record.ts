@@ -1,7 +1,7 @@
 /** What a finished run leaves behind. A record holds counts, and never a corpus's text. */
 import { availableParallelism, cpus, totalmem } from "node:os";
-import { join } from "node:path";
-import type { Evaluation } from "../evaluate/counts.ts";
+import { Calibration } from "../evaluate/calibration.ts";
+import { type Evaluation, type Metric, METRICS, totals } from "../evaluate/counts.ts";
 import { threadCount } from "../setup/kernels.ts";
 import { exists, writeAtomically } from "../support/files.ts";
 import { packagePath } from "../support/paths.ts";
@@ -42,6 +42,7 @@ export interface RunRecord<Spec = RunSpec> {
   readonly curve: readonly CurvePoint[];
   /** The accuracy of the predicted tags that a dependency parser read, by split. */
   readonly tagAccuracy?: Record<string, number>;
+  readonly calibration?: Calibration;
   readonly dev: Evaluation;
   readonly test?: Evaluation;
 }
@@ -74,7 +75,14 @@ const Scored = z.looseObject({
   rule: z.string(),
   scores: numbers,
   counts: z.record(z.string(), z.array(z.number())),
-});
+}).refine(
+  ({ scores, counts }) =>
+    Object.entries(scores).every(([metric, score]) =>
+      Object.hasOwn(METRICS, metric) &&
+      Math.abs(METRICS[metric as Metric](totals(counts)) - score) < 1e-6
+    ),
+  "damaged: the scores do not follow from the counts",
+);
 const Stored = z.looseObject({
   format: z.literal(RECORD_FORMAT),
   hash: z.string(),
@@ -90,6 +98,7 @@ const Stored = z.looseObject({
   seconds: z.number(),
   curve: Curve,
   tagAccuracy: numbers.optional(),
+  calibration: Calibration.optional(),
   dev: Scored,
   test: Scored.optional(),
 });
@@ -125,19 +134,17 @@ export function hardware(device: string): Hardware {
   };
 }
 
-export function isCheckout(): boolean {
-  return exists(join(packagePath(), ".git"));
-}
-
 function currentCommit(): string | null {
-  const program = isCheckout() && findProgram("git");
+  const program = exists(packagePath(".git")) && findProgram("git");
   if (!program) return null;
   const git = (...args: string[]): string =>
     new TextDecoder().decode(
       new Deno.Command(program, { args, cwd: packagePath() }).outputSync().stdout,
     ).trim();
   const commit = git("rev-parse", "--verify", "--quiet", "HEAD");
-  return commit ? commit + (git("status", "--porcelain", "lib") ? "+" : "") : null;
+  return commit
+    ? commit + (git("--no-optional-locks", "status", "--porcelain", "lib") ? "+" : "")
+    : null;
 }
 
 /** When, where and from what code a run starts. */

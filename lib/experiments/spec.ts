@@ -11,6 +11,7 @@ import { exists, fileDigest, sha256 } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { count, validate, z } from "../support/schema.ts";
 import { WordsSpec } from "../train/description.ts";
+import { lossCalled } from "../train/losses.ts";
 import { TrainingSettings } from "../train/schedule.ts";
 import { isPublishedGlove } from "../words/glove.ts";
 import { resolveWords } from "../words/kinds.ts";
@@ -28,6 +29,7 @@ const common = {
 const run = {
   ...common,
   corpus: CorpusSource,
+  loss: z.string().optional(),
   /** How the weights are stored. Scores are those of the stored weights. */
   precision: z.enum(["F32", "F16"]),
 };
@@ -76,7 +78,7 @@ export interface Run {
   readonly spec: RunSpec;
   /** The spec with each path cut to its file's name, to be stored and shared. */
   readonly portable: RunSpec;
-  /** The digest of each corpus and file that it reads. */
+  /** The digest of each corpus and file that it reads, and of any code of its user's. */
   readonly data: Record<string, string>;
   readonly hash: string;
   /** The hash of the tagging that it needs, which runs with other parsers share. */
@@ -110,6 +112,20 @@ function contentDigest(path: string): Promise<string> {
   return corpusDigest(path, names.filter((name) => /\.(json|safetensors|hdf5)$/.test(name)).sort());
 }
 
+/** The definitions, by role, of the parts of a run that its user wrote. */
+function usersCode(spec: RunSpec): [string, object][] {
+  const among = (words: WordsSpec[], owner: string): [string, object][] =>
+    words.flatMap((part, i) => {
+      const { definition } = resolveWords(part)[0];
+      return definition ? [[`${owner}.${i}.code`, definition]] : [];
+    });
+  const code = among(spec.words, "words");
+  if (spec.loss !== undefined) code.push(["loss.code", lossCalled(spec.loss)]);
+  return spec.task === "dependency"
+    ? [...code, ...among(spec.tagger?.words ?? [], "tagger")]
+    : code;
+}
+
 /**
  * Checks a spec and works out its hash, from its settings, its data and its components' revisions.
  * `digests` stand in, by role, for files that are absent, so that a record is found without them.
@@ -124,6 +140,9 @@ export async function identify(given: RunSpec, digests: Record<string, string> =
   for (const [role, path] of paths) {
     data[role] = (!exists(path) && digests[role]) || await contentDigest(path);
   }
+  for (const [role, code] of usersCode(spec)) {
+    data[role] = await (await import("./fingerprint.ts")).fingerprint(code);
+  }
 
   const portable = mapPaths(spec, (path) => basename(path));
   const revisions = (architecture: { revision: number }, words: WordsSpec[]): number[] => [
@@ -134,7 +153,7 @@ export async function identify(given: RunSpec, digests: Record<string, string> =
   const tagging = portable.task === "dependency" && portable.tagger
     ? hashOf({
       spec: portable.tagger,
-      data: Object.entries(data).filter(([role]) => !role.startsWith("words")),
+      data: Object.entries(data).filter(([role]) => /^(corpus|tagger)/.test(role)),
       precision: spec.precision,
       revisions: revisions(tagger, portable.tagger.words),
     })

@@ -3,9 +3,10 @@ import { catalogueEntry, type Task } from "../corpora/catalogue.ts";
 import type { CorpusSource } from "../corpora/corpus.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { userPath } from "../support/paths.ts";
+import { packagePath, userPath } from "../support/paths.ts";
 import type { WordsSpec } from "../train/description.ts";
 import type { TrainingSettings } from "../train/schedule.ts";
+import { ALIASES, definedWords } from "../words/kinds.ts";
 import { CONSTITUENCY, DEPENDENCY, presetOver, type Scale, SCALES, TAGGER } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 
@@ -15,6 +16,8 @@ export interface Choices {
   readonly scale?: Scale;
   /** As `--words` takes it, such as "characters+vectors:glove.txt", or spelt out. */
   readonly words?: string | readonly WordsSpec[];
+  /** The name of a loss from `defineLoss`, in place of the parser's own. */
+  readonly loss?: string;
   /** The length of training, with the schedule fitted to it. */
   readonly steps?: number;
   readonly seed?: number;
@@ -24,24 +27,22 @@ export interface Choices {
   readonly set?: Readonly<Record<string, unknown>>;
 }
 
-/** Other names that users give. */
-const ALIASES = new Map(Object.entries({
-  chars: "characters",
-  none: "characters",
-  glove: "vectors",
-  fasttext: "vectors",
-}));
+const DEFAULT_FILES = new Map([
+  ["glove", "glove.840B.300d"],
+  ["elmo", packagePath("results", "models", "en-elmo")],
+]);
 
-function wordsFrom(text: string, task: Task, presets: Record<string, object>): WordsSpec[] {
+function wordsFrom(text: string, task: Task, builtIn: Record<string, object>): WordsSpec[] {
+  const presets = { ...builtIn, ...Object.fromEntries(definedWords().map((name) => [name, {}])) };
   // A path may hold "+", so the text is cut only before a name.
   const names = [...Object.keys(presets), ...ALIASES.keys()].join("|");
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
-    const file = given || (name === "glove" ? "glove.840B.300d" : undefined);
+    const file = given || DEFAULT_FILES.get(name);
     const needsFile = ["vectors", "bert", "elmo"].includes(kind);
     if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
       throw new ParselabError(
-        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo:FOLDER or bert:NAME; join several with +`,
+        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo, elmo:FOLDER or bert:NAME; join several with +`,
       );
     }
     if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
@@ -107,6 +108,7 @@ export function specify(task: Task, choices: Choices): RunSpec {
     corpus,
     words,
     training,
+    loss: choices.loss,
     seed,
     precision: scale === "paper" ? "F32" : "F16",
   } as const;

@@ -1,10 +1,9 @@
 /** Where records are found and put: the user's store, the committed one, and the cache. */
 import { join } from "node:path";
 import { exists } from "../support/files.ts";
-import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
+import { cachePath, folderSetting, isCheckout, packagePath } from "../support/paths.ts";
 import {
   type EvaluationRecord,
-  isCheckout,
   readEvaluation,
   readRecord,
   type RunRecord,

@@ -2,6 +2,7 @@
 import type { Evaluation, Metric } from "../evaluate/counts.ts";
 import { type Contest, meanInterval, meanScore, verdictsOn } from "../evaluate/verdicts.ts";
 import { mean } from "../support/arrays.ts";
+import { ParselabError } from "../support/errors.ts";
 import { bestPoint } from "../train/schedule.ts";
 import type { Results } from "./experiment.ts";
 import type { RunRecord } from "./record.ts";
@@ -53,6 +54,7 @@ export interface RowSummary {
 }
 type Scored = { readonly scores: Record<string, number>; readonly interval: [number, number] };
 
+/** A line for each row, with its seeds pooled. */
 export function summarise(results: Results): RowSummary[] {
   return Array.from(pool(results).values(), ({ row, metric, runs, seeds, outside }) => {
     const scored = (all: Evaluation[]): Scored | undefined => {
@@ -89,7 +91,12 @@ export function judge(results: Results): Record<string, string | number | undefi
   const ready = claims.filter(({ better, worse }) => pooled.has(better) && pooled.has(worse));
   const contests = ready.map(({ better, worse, published = 0 }): Contest => {
     const sides = [better, worse].map((row) => pooled.get(row)!);
-    const [a, b] = sides.map(({ seeds }) => seeds.map(({ test }) => test!.counts));
+    const [a, b] = sides.map(({ seeds }) =>
+      seeds.map(({ test }) => {
+        if (test) return test.counts;
+        throw new ParselabError("verdicts need a test set, since the dev set picked the models");
+      })
+    );
     return {
       better: a,
       worse: b,

@@ -4,7 +4,7 @@ import type { Corpus } from "../corpora/corpus.ts";
 import { tagger } from "../dependency/tagger.ts";
 import { percent } from "../evaluate/counts.ts";
 import { holdsModel, readModel, type StoredNetwork, writeModel } from "../models/folder.ts";
-import { openNetwork } from "../models/parser.ts";
+import { openNetwork } from "../models/open.ts";
 import { ParselabError } from "../support/errors.ts";
 import { withLock } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";

@@ -1,7 +1,8 @@
 /** A model folder: `model.json` and `weights.safetensors`, and nothing executable. */
 import { join } from "node:path";
+import { Calibration } from "../evaluate/calibration.ts";
 import { ParselabError } from "../support/errors.ts";
-import { exists, readBytes, sha256, writeAtomically } from "../support/files.ts";
+import { exists, fileDigest, readBytes, sha256, writeAtomically } from "../support/files.ts";
 import {
   decodeWeights,
   encodeWeights,
@@ -12,6 +13,9 @@ import {
 } from "../support/safetensors.ts";
 import { readVersioned, z } from "../support/schema.ts";
 import { Description } from "../train/description.ts";
+
+/** The parsers in `results/models`. */
+export const SHIPPED = ["en-constituency", "en-dependency"];
 
 const FORMAT = 1;
 const CARD = "model.json", WEIGHTS = "weights.safetensors";
@@ -30,6 +34,7 @@ const Card = z.object({
   format: z.literal(FORMAT),
   task: z.enum(["constituency", "dependency", "tagging", "language-model"]),
   training: Provenance,
+  calibration: Calibration.optional(),
   /** The SHA-256 of the weight file. */
   weights: z.string(),
   networks: z.record(z.string(), Description),
@@ -41,7 +46,7 @@ export interface StoredNetwork {
   readonly weights: Weights;
 }
 
-export interface StoredModel extends Pick<Card, "task" | "training"> {
+export interface StoredModel extends Pick<Card, "task" | "training" | "calibration"> {
   /** By role: `parser`, and `tagger` where there is one; or `language-model`. */
   readonly networks: Record<string, StoredNetwork>;
 }
@@ -54,12 +59,22 @@ function readCard(folder: string): Promise<Card> {
   return readVersioned(join(folder, CARD), Card, FORMAT);
 }
 
-/** Refuses a destination whose `model.json` this release could not have written. */
-export async function checkDestination(folder: string): Promise<void> {
+/**
+ * Refuses a destination whose model is damaged or of a later format. Weights that are `source`'s
+ * pass: a copy from there was cut off before its card.
+ */
+export async function checkDestination(folder: string, source: string): Promise<void> {
   if (exists(folder) && !Deno.statSync(folder).isDirectory) {
     throw new ParselabError(`${folder}: is a file, and a model needs a folder`);
   }
-  if (holdsModel(folder)) await readCard(folder);
+  if (!holdsModel(folder)) return;
+  const { weights } = await readCard(folder), path = join(folder, WEIGHTS);
+  if (!exists(path)) return;
+  const digest = await fileDigest(path);
+  if (digest === weights || (holdsModel(source) && digest === (await readCard(source)).weights)) {
+    return;
+  }
+  throw new ParselabError(`${path}: damaged; move it away, or choose another folder`);
 }
 
 /** The card is written last, and names the weights, so a half-written model never opens. */
@@ -90,11 +105,17 @@ export async function readModel(folder: string): Promise<StoredModel> {
   const { weights } = decodeWeights(bytes, path);
   const networks = Object.entries(card.networks)
     .map(([role, description]) => [role, { description, weights: under(role, weights) }]);
-  return { task: card.task, training: card.training, networks: Object.fromEntries(networks) };
+  const { task, training, calibration } = card;
+  return { task, training, calibration, networks: Object.fromEntries(networks) };
+}
+
+export async function writeCalibration(folder: string, calibration: Calibration): Promise<void> {
+  const card: Card = { ...await readCard(folder), calibration };
+  await writeAtomically(join(folder, CARD), `${JSON.stringify(card)}\n`);
 }
 
 export async function copyModel(from: string, to: string): Promise<void> {
-  await checkDestination(to);
+  await checkDestination(to, from);
   for (const name of [WEIGHTS, CARD]) {
     await writeAtomically(join(to, name), await readBytes(join(from, name)));
   }

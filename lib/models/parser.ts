@@ -1,161 +1,101 @@
-/** Trained parsers as users hold them: words in, trees out. */
-import { parseTogether } from "../constituency/ensemble.ts";
-import { type SpanParser, spanParser } from "../constituency/span_parser.ts";
-import { type Arc, graphParser } from "../dependency/graph_parser.ts";
-import { tagger } from "../dependency/tagger.ts";
-import { ParselabError } from "../support/errors.ts";
-import { packagePath, userPath } from "../support/paths.ts";
-import { type Architecture, Network, predictWith } from "../train/model.ts";
-import { type DependencyTree, formsOf, unparsed } from "../treebank/dependency.ts";
-import { checkWords, type Sentence } from "../treebank/sentence.ts";
-import type { Phrase } from "../treebank/tree.ts";
-import {
-  holdsModel,
-  type Provenance,
-  readModel,
-  type StoredModel,
-  type StoredNetwork,
-} from "./folder.ts";
+/** Trained parsers as users hold them: text or words in, trees out. */
+import { catalogue, type Task } from "../corpora/catalogue.ts";
+import type { TreeOf } from "../corpora/corpus.ts";
+import type { Ranked } from "../decode/k_best.ts";
+import type { Calibration } from "../evaluate/calibration.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { validate, z } from "../support/schema.ts";
+import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
+import { localeOf, splitText } from "../treebank/raw_text.ts";
+import { checkWords } from "../treebank/sentence.ts";
+import type { Input } from "./analyser.ts";
+import type { Provenance } from "./folder.ts";
+import type { Opened } from "./open.ts";
 
 type Words = readonly string[];
 
-interface Loaded extends Disposable {
+export interface ParseOptions {
+  /** The language of running text, such as "en" or "fr". By default, that of the model's corpus. */
+  readonly language?: string;
+  /** Give each phrase or arc a `confidence`. It takes longer. */
+  readonly confidence?: boolean;
+}
+
+interface ParserOf<T extends Task, Sentence> extends Disposable {
+  readonly task: T;
   /** The run and the corpus that it came from, and that corpus's licence. */
   readonly training: Provenance;
-}
-
-export interface ConstituencyParser extends Loaded {
-  readonly task: "constituency";
-  /** A tree rooted in TOP for each sentence, in order. With no words, TOP has no children. */
-  parse(sentences: readonly Words[]): Phrase[];
-}
-
-export interface DependencyParser extends Loaded {
-  readonly task: "dependency";
+  /** Its temperature, and how far its confidences could be trusted. An ensemble has none. */
+  readonly calibration?: Calibration;
   /**
-   * A tree for each sentence, in order. Of a sentence given as a tree only the forms are read, and
-   * only HEAD, DEPREL and, if the model has a tagger, UPOS are replaced.
+   * A tree for each sentence, in order; with no words, an empty one. Running text is split first,
+   * and each of its words has a `start` and an `end` in it.
    */
-  parse(sentences: readonly (Words | DependencyTree)[]): DependencyTree[];
+  parse(input: string | readonly Sentence[], options?: ParseOptions): TreeOf[T][];
+  /** For each sentence its k best trees, best first; fewer, if it has no more. */
+  kBest(
+    input: string | readonly Sentence[],
+    k: number,
+    options?: Pick<ParseOptions, "language">,
+  ): Ranked<TreeOf[T]>[][];
 }
 
+/** Its trees are rooted in TOP. */
+export type ConstituencyParser = ParserOf<"constituency", Words>;
+/**
+ * Of a sentence given as a tree only the forms are read, and only HEAD, DEPREL and, if the model
+ * has a tagger, UPOS are replaced.
+ */
+export type DependencyParser = ParserOf<"dependency", Words | DependencyTree>;
 export type Parser = ConstituencyParser | DependencyParser;
 
-/** Predicts for the sentences that have words, and gives `empty` to the rest. */
-function predictAll<T>(
-  network: Pick<Network<T>, "predict">,
-  sentences: readonly Sentence[],
-  empty: T,
-): T[] {
-  const results = network.predict(sentences.filter(({ words }) => words.length > 0));
-  let next = 0;
-  return sentences.map(({ words }) => words.length > 0 ? results[next++] : empty);
+export function checkedK(k: number): number {
+  return validate(z.int().min(1).max(1000), k, "the number of best trees");
 }
 
-function checked(sentences: readonly Words[]): Sentence[] {
-  return sentences.map((words, i) => {
-    checkWords(words, `the sentence at index ${i}`);
-    return { words };
-  });
-}
+let warned = false;
 
-/** A tree with predicted arcs, and predicted tags if there are any, in place of its own. */
-export function withArcs(tree: DependencyTree, arcs: readonly Arc[], tags?: Words): DependencyTree {
-  const words = tree.words.map((word, i) => (
-    { ...word, upos: tags?.[i] ?? word.upos, head: arcs[i].head, deprel: arcs[i].label }
-  ));
-  return { ...tree, words };
-}
-
-export function openNetwork<T>(architecture: Architecture<T>, stored: StoredNetwork): Network<T> {
-  return new Network(architecture, stored.description, { weights: stored.weights });
-}
-
-const SHIPPED = ["en-constituency", "en-dependency"];
-
-async function readParser(model: string): Promise<StoredModel> {
-  const folder = SHIPPED.includes(model)
-    ? packagePath("results", "models", model)
-    : userPath(model);
-  if (!holdsModel(folder)) {
-    throw new ParselabError(`${model}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
+/** The language by whose rules running text is split. A user's own corpus counts as English. */
+export function textLanguage({ training }: Opened, given?: string): string {
+  const named = catalogue().find(({ id }) => id === training.corpus)?.language ?? "English";
+  const language = given ?? (named === "English" ? "en" : "und");
+  if (localeOf(language).language !== "en" && !warned) {
+    notify("Text is split by Unicode's rules alone; a treebank's own tokens parse better.");
+    warned = true;
   }
-  const stored = await readModel(folder);
-  if (!stored.networks.parser) {
-    throw new ParselabError(`${model}: holds no parser`);
+  return language;
+}
+
+export function treesOf<T extends Task>(
+  { analyser, calibration }: Opened<T>,
+  inputs: readonly Input[],
+  confidence = false,
+): TreeOf[T][] {
+  if (!confidence) return analyser.best(inputs);
+  if (calibration) {
+    return analyser.confident(inputs, [calibration.temperature]).flat(1) as TreeOf[T][];
   }
-  return stored;
+  throw new ParselabError("confidence needs a single model with a temperature; see `calibrate`");
 }
 
-function requireList(sentences: unknown): void {
-  if (!Array.isArray(sentences)) throw new ParselabError("parse takes a list of lists of words");
-}
-
-function constituencyParser(members: Network<Phrase>[], training: Provenance): ConstituencyParser {
-  const models = members.map(({ model }) => model as SpanParser);
-  const predictor = members.length === 1 ? members[0] : {
-    predict: (sentences: readonly Sentence[]) =>
-      predictWith((some) => parseTogether(models, some), sentences),
+export function parserOf<T extends Task>(opened: Opened<T>): ParserOf<T, Words | DependencyTree> {
+  const { task, training, calibration, analyser } = opened;
+  const inputsOf = (input: unknown, { language }: ParseOptions): Input[] => {
+    if (typeof input !== "string" && !Array.isArray(input)) {
+      throw new ParselabError("parse takes a text, or a list of lists of words");
+    }
+    const inputs = typeof input === "string"
+      ? splitText(input, textLanguage(opened, language))
+      : input.map((one): Input => one?.words ? { words: formsOf(one), tree: one } : { words: one });
+    inputs.forEach(({ words }, i) => checkWords(words, `the sentence at index ${i}`));
+    return inputs;
   };
   return {
-    task: "constituency",
+    task,
     training,
-    parse(sentences): Phrase[] {
-      requireList(sentences);
-      return predictAll(predictor, checked(sentences), { label: "TOP", children: [] });
-    },
-    [Symbol.dispose]: () => members.forEach((member) => member[Symbol.dispose]()),
-  };
-}
-
-export async function openEnsemble(models: readonly string[]): Promise<ConstituencyParser> {
-  if (models.length === 0) throw new ParselabError("an ensemble needs at least one model");
-  using opened = new DisposableStack();
-  const members: Network<Phrase>[] = [], origins: Provenance[] = [];
-  const labels = ({ model }: Network<Phrase>): string =>
-    (model as SpanParser).inventory.chains.join("\n");
-  for (const model of models) {
-    const { task, training, networks } = await readParser(model);
-    if (task !== "constituency") {
-      throw new ParselabError(`${model}: only constituency parsers form an ensemble`);
-    }
-    members.push(opened.use(openNetwork(spanParser, networks.parser)));
-    origins.push(training);
-    if (labels(members.at(-1)!) !== labels(members[0])) {
-      throw new ParselabError(
-        `${model} has other labels than ${models[0]}; train them on one corpus`,
-      );
-    }
-  }
-  opened.move();
-  const all = (key: keyof Provenance): string =>
-    [...new Set(origins.map((origin) => origin[key]))].join("; ");
-  return constituencyParser(members, {
-    run: all("run"),
-    corpus: all("corpus"),
-    licence: all("licence"),
-    credit: all("credit"),
-  });
-}
-
-export async function openParser(model: string): Promise<Parser> {
-  const { task, training, networks } = await readParser(model);
-  if (task === "constituency") {
-    return constituencyParser([openNetwork(spanParser, networks.parser)], training);
-  }
-  const network = openNetwork(graphParser, networks.parser);
-  const tagging = networks.tagger && openNetwork(tagger, networks.tagger);
-  return {
-    task: "dependency",
-    training,
-    parse(sentences): DependencyTree[] {
-      requireList(sentences);
-      const given = sentences.map((s) => typeof s === "object" && "words" in s ? s : undefined);
-      const bare = checked(given.map((tree, i) => tree ? formsOf(tree) : sentences[i] as Words));
-      const tags = tagging && predictAll(tagging, bare, []);
-      return predictAll(network, bare.map(({ words }, i) => ({ words, tags: tags?.[i] })), [])
-        .map((arcs, i) => withArcs(given[i] ?? unparsed(bare[i].words, i + 1), arcs, tags?.[i]));
-    },
-    [Symbol.dispose]: () => [network, tagging].forEach((part) => part?.[Symbol.dispose]()),
+    calibration,
+    parse: (input, options = {}) => treesOf(opened, inputsOf(input, options), options.confidence),
+    kBest: (input, k, options = {}) => analyser.kBest(inputsOf(input, options), checkedK(k)),
+    [Symbol.dispose]: analyser[Symbol.dispose],
   };
 }

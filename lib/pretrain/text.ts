@@ -10,7 +10,7 @@ import { cachePath } from "../support/paths.ts";
 import { Random } from "../support/random.ts";
 import { readVersioned, z } from "../support/schema.ts";
 import { checkWords } from "../treebank/sentence.ts";
-import { tokensFormat } from "../treebank/text.ts";
+import { tokensFormat } from "../treebank/tokens.ts";
 import { spelling } from "../words/representation.ts";
 
 const HELD_OUT = 1000, SHARD_WORDS = 500_000, MOST_TYPES = 2_000_000;

@@ -1,10 +1,16 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** A path inside the checkout or the installed package. */
 export function packagePath(...parts: string[]): string {
   return resolve(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
+}
+
+/** Whether parselab is being worked on. A clone that is used from elsewhere is an installation. */
+export function isCheckout(): boolean {
+  return existsSync(packagePath(".git")) && `${Deno.cwd()}${sep}`.startsWith(packagePath() + sep);
 }
 
 /** The absolute form of a path that the user gave. */

@@ -1,4 +1,5 @@
 /** The whole state of a training run in one safetensors file, replaced atomically. */
+import { crc32 } from "node:zlib";
 import { ParselabError } from "../support/errors.ts";
 import { exists, readBytes, writeAtomically } from "../support/files.ts";
 import {
@@ -34,10 +35,22 @@ export type Position = Omit<z.infer<typeof Position>, "format">;
 const PARTS = ["current", "best", "adam"] as const;
 export type Checkpoint = Record<typeof PARTS[number], Weights> & { position: Position };
 
+function checksumOf(weights: Weights, position: string): string {
+  let sum = crc32(position);
+  for (const [name, { values }] of weights) {
+    sum = crc32(
+      new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+      crc32(name, sum),
+    );
+  }
+  return `${sum}`;
+}
+
 export async function writeCheckpoint(path: string, checkpoint: Checkpoint): Promise<void> {
   const weights = new Map(PARTS.flatMap((part) => [...prefixed(part, checkpoint[part])]));
   const position = JSON.stringify({ ...checkpoint.position, format: FORMAT });
-  await writeAtomically(path, encodeWeights(weights, "F32", { position }));
+  const checksum = checksumOf(weights, position);
+  await writeAtomically(path, encodeWeights(weights, "F32", { position, checksum }));
 }
 
 export async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
@@ -46,6 +59,9 @@ export async function readCheckpoint(path: string): Promise<Checkpoint | undefin
     const { weights, metadata } = decodeWeights(await readBytes(path), path);
     const [current, best, adam] = PARTS.map((part) => under(part, weights));
     const position = parseVersioned(metadata.position, Position, FORMAT, path);
+    if (metadata.checksum !== checksumOf(weights, metadata.position)) {
+      throw new ParselabError(`${path}: damaged, as its checksum shows`);
+    }
     return { current, best, adam, position };
   } catch (error) {
     if (!(error instanceof ParselabError)) throw error;

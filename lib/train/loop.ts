@@ -8,6 +8,7 @@ import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
 import { type Batch, BatchOrder, type Shards, subBatches } from "./batches.ts";
 import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
+import type { Loss } from "./losses.ts";
 import { type Example, inputOf, type Network } from "./model.ts";
 import { bestPoint, type CurvePoint, scheduleOf, type TrainingSettings } from "./schedule.ts";
 
@@ -25,6 +26,8 @@ export interface Training<Analysis> {
   readonly examples: readonly Example<Analysis>[] | Shards<Example<Analysis>>;
   readonly settings: TrainingSettings;
   readonly seed: number;
+  /** In place of the model's own. */
+  readonly loss?: Loss;
 }
 
 export interface Supervision {
@@ -61,14 +64,15 @@ export class Stepper<Analysis> implements Disposable {
     step: number,
     rate: number,
   ): { loss: number; words: number } {
-    const { network: { model }, settings, seed } = this.training;
+    const { network: { model }, settings, seed, loss: custom } = this.training;
     const noise = new Random(seed, "noise", step);
     const loss = sum(
       subBatches(examples, settings.subBatchWords).map((members) => {
         const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
-        return this.adam.accumulate(() =>
-          model.loss(model.score(part.map(inputOf), noise), gold, { ...size, step })
-        );
+        return this.adam.accumulate(() => {
+          const scores = model.score(part.map(inputOf), noise), batch = { ...size, step };
+          return custom ? custom(model, scores, gold, batch) : model.loss(scores, gold, batch);
+        });
       }),
     );
     if (!Number.isFinite(loss)) {

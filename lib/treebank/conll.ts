@@ -171,3 +171,8 @@ export function formatConllu(tree: DependencyTree): string {
   }
   return `${lines.join("\n")}\n\n`;
 }
+
+/** Whether a file of trees is in a CoNLL format, and not in brackets. */
+export function isConll(lines: readonly string[]): boolean {
+  return /^\s*[#\d]/.test(lines.find((line) => line.trim() !== "") ?? "");
+}

@@ -11,6 +11,19 @@ export interface Sentence {
   readonly tags?: readonly string[];
 }
 
+/** Where a word stands in a text: `text.slice(start, end)`. */
+export interface Place {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A sentence as a file or a text has it. */
+export interface Tokens {
+  readonly words: string[];
+  readonly places?: Place[];
+  readonly line: number;
+}
+
 function wordFault(word: string): string | undefined {
   if (typeof word !== "string") return "is not a string";
   if (word.trim() === "") return `is blank (${quote(word)})`;

@@ -1,6 +1,8 @@
 /** Constituency trees. Nothing here recurses, so a tree may be nested to any depth. */
+import type { Place } from "./sentence.ts";
 
-export interface Leaf {
+/** A word that was parsed from running text has its place there. */
+export interface Leaf extends Partial<Place> {
   readonly tag: string;
   readonly word: string;
 }
@@ -8,13 +10,14 @@ export interface Leaf {
 export interface Phrase {
   readonly label: string;
   readonly children: readonly Tree[];
+  /** The probability that the phrase is right, where a parser was asked for it. */
+  readonly confidence?: number;
 }
 
 export type Tree = Leaf | Phrase;
 
 /** A phrase over words start … end − 1. */
-export interface Bracket {
-  readonly label: string;
+export interface Bracket extends Omit<Phrase, "children"> {
   readonly start: number;
   readonly end: number;
 }
@@ -70,14 +73,18 @@ export function wordsOf(tree: Tree): string[] {
   return leaves(tree).map((leaf) => leaf.word);
 }
 
+function doubted(confidence?: number): Pick<Phrase, "confidence"> | undefined {
+  return confidence === undefined ? undefined : { confidence };
+}
+
 /** Every phrase of a tree as a bracket, parents first. */
 export function brackets(tree: Tree): Bracket[] {
   const all: { label: string; start: number; end: number }[] = [], open: typeof all = [];
   let position = 0;
   walk(tree, {
     leaf: () => position++,
-    enter({ label }): void {
-      all.push({ label, start: position, end: position });
+    enter({ label, confidence }): void {
+      all.push({ label, start: position, end: position, ...doubted(confidence) });
       open.push(all.at(-1)!);
     },
     leave: () => open.pop()!.end = position,
@@ -93,9 +100,9 @@ export function fromBrackets(nested: readonly Bracket[], words: readonly Leaf[])
   words.forEach((leaf, position) => {
     while (open.at(-1)!.end <= position) open.pop();
     for (; nested[next]?.start === position; next++) {
-      const children: Tree[] = [];
-      open.at(-1)!.children.push({ label: nested[next].label, children });
-      open.push({ children, end: nested[next].end });
+      const children: Tree[] = [], { label, end, confidence } = nested[next];
+      open.at(-1)!.children.push({ label, children, ...doubted(confidence) });
+      open.push({ children, end });
     }
     open.at(-1)!.children.push(leaf);
   });

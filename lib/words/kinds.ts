@@ -4,7 +4,7 @@ import { tf } from "../engine/tf.ts";
 import { sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { prefixed } from "../support/safetensors.ts";
-import { validate } from "../support/schema.ts";
+import { validate, z } from "../support/schema.ts";
 import type { WordsSpec } from "../train/description.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { bert } from "./bert/kind.ts";
@@ -14,26 +14,53 @@ import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts"
 import { table, vectors } from "./table.ts";
 import { tags } from "./tags.ts";
 
+/** Other names that users give. */
+export const ALIASES = new Map(Object.entries({
+  chars: "characters",
+  none: "characters",
+  glove: "vectors",
+  fasttext: "vectors",
+}));
+
 const BUILT_IN = new Map<string, WordsKind>(
   Object.entries({ characters, table, vectors, tags, bert, elmo }),
 );
-const registered = new Map<string, WordsKind>();
+const defined = new Map<string, WordsKind>();
 
-/** Makes `{ kind: name, … }` usable among a spec's words, in either parser. */
-export function registerWords<Settings, State>(
-  name: string,
-  kind: WordsKind<Settings, State>,
-): void {
-  if (BUILT_IN.has(name)) throw new ParselabError(`the word representation ${name} is built in`);
-  registered.set(name, kind);
+/** A user's word representation. */
+export interface WordsDefinition<State> {
+  /** What it learns from the training sentences, such as a vocabulary. It is stored, as JSON. */
+  fit?(sentences: readonly Sentence[]): State | Promise<State>;
+  build(parameters: Parameters, state: State): WordRepresentation;
+}
+
+/** Makes `name` usable among a run's words, in either parser. Defining it again replaces it. */
+export function defineWords<State = null>(name: string, own: WordsDefinition<State>): void {
+  if (BUILT_IN.has(name) || ALIASES.has(name) || !/^[\w-]+$/.test(name)) {
+    throw new ParselabError(`"${name}" is built in, or has more than letters, digits, - and _`);
+  }
+  defined.set(name, {
+    revision: 0,
+    definition: own,
+    settings: z.strictObject({}),
+    state: z.json({ error: "what `fit` returns must be JSON: no Map, Set or typed array" }),
+    fit: async (_, sentences) => ({ state: await own.fit?.(sentences) ?? null }),
+    build: (_, state, parameters) => own.build(parameters, state as State),
+  });
+}
+
+export function definedWords(): string[] {
+  return [...defined.keys()];
 }
 
 /** A spec's kind, and its settings, checked. */
 export function resolveWords({ kind: name, ...rest }: WordsSpec): [WordsKind, unknown] {
-  const kind = BUILT_IN.get(name) ?? registered.get(name);
+  const kind = BUILT_IN.get(name) ?? defined.get(name);
   if (kind) return [kind, validate(kind.settings, rest, `the word representation ${name}`)];
-  const known = [...BUILT_IN.keys(), ...registered.keys()].join(", ");
-  throw new ParselabError(`no word representation is called "${name}"; there are ${known}`);
+  const known = [...BUILT_IN.keys(), ...defined.keys()].join(", ");
+  throw new ParselabError(
+    `no word representation is called "${name}"; there are ${known}, and any that defineWords adds`,
+  );
 }
 
 export async function fitWords(

@@ -1,4 +1,5 @@
 /** The one interface between words and every model that reads them. */
+import { gather, indices } from "../engine/ops.ts";
 import type { Parameters } from "../engine/parameters.ts";
 import type { tf } from "../engine/tf.ts";
 import { Layout } from "../nn/layout.ts";
@@ -20,6 +21,8 @@ export interface WordRepresentation {
 export interface WordsKind<Settings = unknown, State = unknown> {
   /** Raised when a change alters results, so that runs are not mistaken for earlier ones. */
   readonly revision: number;
+  /** A user's code, whose fingerprint stands in for a revision. */
+  readonly definition?: object;
   /** A setting called `file` is a path: a run is identified by that file's contents. */
   readonly settings: z.ZodType<Settings>;
   readonly state: z.ZodType<State>;
@@ -50,6 +53,15 @@ export function symbolRows(
   ofWords: (sentence: Sentence) => number[],
 ): number[] {
   return sentences.flatMap((sentence) => [START, ...ofWords(sentence), STOP]);
+}
+
+/** What `embed` returns, from a table of [symbols, width] and each word's row in it. */
+export function lookUp(
+  table: tf.Tensor,
+  sentences: readonly Sentence[],
+  rowOf: (word: string) => number,
+): tf.Tensor {
+  return gather(table, indices(symbolRows(sentences, ({ words }) => words.map((w) => rowOf(w)))));
 }
 
 const BRACKETS = new Map(

@@ -1,5 +1,4 @@
 /** A learned vector for each training word, and the same started from static vectors. */
-import { gather, indices } from "../engine/ops.ts";
 import { constant, type Initialiser, normal, type Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
 import { count, z } from "../support/schema.ts";
@@ -7,9 +6,9 @@ import type { Sentence } from "../treebank/sentence.ts";
 import { frequencies, numbering } from "../support/vocabulary.ts";
 import {
   type Fitted,
+  lookUp,
   SPECIAL_SYMBOLS,
   spelling,
-  symbolRows,
   UNKNOWN,
   type WordRepresentation,
   type WordsKind,
@@ -49,14 +48,12 @@ function learned(
   return {
     width,
     embed(sentences, noise): tf.Tensor {
-      const rows = symbolRows(sentences, (sentence) =>
-        sentence.words.map((word) => {
-          const id = ids.get(keyOf(word, lookup));
-          if (id === undefined) return UNKNOWN;
-          const dropped = noise && noise.uniform() < alpha / (alpha + counts[id]);
-          return dropped ? UNKNOWN : SPECIAL_SYMBOLS + id;
-        }));
-      return gather(table.value, indices(rows));
+      return lookUp(table.value, sentences, (word) => {
+        const id = ids.get(keyOf(word, lookup));
+        if (id === undefined) return UNKNOWN;
+        const dropped = noise && noise.uniform() < alpha / (alpha + counts[id]);
+        return dropped ? UNKNOWN : SPECIAL_SYMBOLS + id;
+      });
     },
   };
 }
@@ -110,8 +107,8 @@ export const vectors: WordsKind<z.infer<typeof VectorSettings>, z.infer<typeof V
     return {
       width,
       embed(sentences, noise): tf.Tensor {
-        const rows = symbolRows(sentences, ({ words }) => words.map(spelling).map(rowOf));
-        return tf.add(gather(pretrained.value, indices(rows)), change.embed(sentences, noise));
+        const frozen = lookUp(pretrained.value, sentences, (word) => rowOf(spelling(word)));
+        return tf.add(frozen, change.embed(sentences, noise));
       },
     };
   },

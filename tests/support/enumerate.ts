@@ -34,3 +34,22 @@ export function dependencyTrees(n) {
   }
   return lists.filter(isTree);
 }
+
+/** Trees of any branching over words i … j − 1, as lists of labelled phrases, parents first. */
+export function phraseTrees(i, j, labels, bareTop = false) {
+  const one = (i, j) => [...(j === i + 1 ? [[]] : []), ...phraseTrees(i, j, labels)];
+  const cuts = (from) => {
+    if (from === j) return [[]];
+    const all = [];
+    for (let to = from + 1; to <= j; to++) {
+      if (to - from === j - i) continue;
+      for (const first of one(from, to)) for (const rest of cuts(to)) all.push([...first, ...rest]);
+    }
+    return all;
+  };
+  const below = j === i + 1 ? [[]] : cuts(i);
+  const topped = labels.flatMap((label) =>
+    below.map((tree) => [{ start: i, end: j, label }, ...tree])
+  );
+  return bareTop ? [...below, ...topped] : topped;
+}

@@ -1,0 +1,26 @@
+import { calibrate } from "../experiments/calibrate.ts";
+import { SHIPPED } from "../models/folder.ts";
+import { ParselabError } from "../support/errors.ts";
+import { userPath } from "../support/paths.ts";
+import { print } from "./output.ts";
+
+type Flags = Partial<Record<"corpus" | "dev" | "test", string>> & { json?: boolean };
+
+export async function calibrateCommand(model: string, flags: Flags): Promise<void> {
+  if (SHIPPED.includes(model)) {
+    throw new ParselabError(`${model} is read-only; copy its folder from results/models first`);
+  }
+  const dev = flags.dev && userPath(flags.dev), test = flags.test && userPath(flags.test);
+  const corpus = flags.corpus ?? (dev && { dev, test });
+  if (!corpus) throw new ParselabError("give --corpus ID, or --dev FILE");
+  const calibration = await calibrate(userPath(model), corpus);
+  const errors = (["dev", "test"] as const)
+    .flatMap((split) =>
+      calibration[split] ? `${calibration[split].error.toFixed(3)} on ${split}` : []
+    );
+  print(
+    flags.json
+      ? JSON.stringify(calibration)
+      : `temperature ${calibration.temperature}; expected calibration error ${errors.join(", ")}`,
+  );
+}

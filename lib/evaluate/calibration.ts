@@ -1,0 +1,89 @@
+/** Whether confidences mean what they say. */
+import { mean, sum } from "../support/arrays.ts";
+import { ParselabError } from "../support/errors.ts";
+import { z } from "../support/schema.ts";
+import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
+import { type Bracket, brackets, type Phrase, wordsOf } from "../treebank/tree.ts";
+import { requireAligned } from "./alignment.ts";
+
+const BINS = 10;
+
+const Reliability = z.object({
+  /** The expected calibration error: the gap between confidence and accuracy, averaged over bins. */
+  error: z.number(),
+  /** The tenths of confidence that hold any phrase or arc, with its mean and the share right. */
+  bins: z.array(z.object({ count: z.int(), confidence: z.number(), accuracy: z.number() })),
+});
+export type Reliability = z.infer<typeof Reliability>;
+
+export const Calibration = z.object({
+  temperature: z.number().positive(),
+  /** The corpus on whose dev set it was fitted. */
+  corpus: z.string(),
+  dev: Reliability,
+  test: Reliability.optional(),
+});
+export type Calibration = z.infer<typeof Calibration>;
+
+export type AnyTree = Phrase | DependencyTree;
+
+export function wordsIn(tree: AnyTree): string[] {
+  return "words" in tree ? formsOf(tree) : wordsOf(tree);
+}
+
+/** A tree's phrases or arcs, each as all that must match for it to be right. */
+function partsOf(tree: AnyTree): { key: string; confidence?: number }[] {
+  const ofPhrase = ({ start, end, label, confidence }: Bracket) => (
+    { key: `${start} ${end} ${label}`, confidence }
+  );
+  return "words" in tree
+    ? tree.words.map(({ head, deprel, confidence }, d) => ({
+      key: `${d} ${head} ${deprel}`,
+      confidence,
+    }))
+    : brackets(tree).slice(1).map(ofPhrase);
+}
+
+type Outcome = { confidence: number; right: boolean };
+
+function outcomes(gold: AnyTree, predicted: AnyTree): Outcome[] {
+  const unmatched = Map.groupBy(partsOf(gold), ({ key }) => key);
+  return partsOf(predicted).map(({ key, confidence }) => {
+    if (confidence === undefined) throw new ParselabError("parse with { confidence: true } first");
+    return { confidence, right: unmatched.get(key)?.pop() !== undefined };
+  });
+}
+
+/** −Σ log p of a tree's phrases or arcs being right or wrong, as they are. */
+export function logLoss(gold: AnyTree, predicted: AnyTree): number {
+  return -sum(
+    outcomes(gold, predicted).map(({ confidence, right }) =>
+      Math.log(Math.max(1e-6, right ? confidence : 1 - confidence))
+    ),
+  );
+}
+
+/**
+ * How often predicted phrases or arcs are right, by their confidence. Right means the same span or
+ * head and the same whole label; punctuation counts.
+ */
+export function reliability(gold: readonly AnyTree[], predicted: readonly AnyTree[]): Reliability {
+  requireAligned(
+    { name: "gold", words: gold.map(wordsIn) },
+    { name: "predicted", words: predicted.map(wordsIn) },
+  );
+  const all = gold.flatMap((tree, i) => outcomes(tree, predicted[i]));
+  const bins = Array.from(
+    Map.groupBy(all, ({ confidence }) => Math.min(BINS - 1, Math.floor(confidence * BINS)))
+      .values(),
+    (bin) => ({
+      count: bin.length,
+      confidence: mean(bin.map(({ confidence }) => confidence)),
+      accuracy: mean(bin.map(({ right }) => Number(right))),
+    }),
+  ).sort((a, b) => a.confidence - b.confidence);
+  const gaps = bins.map(({ count, confidence, accuracy }) =>
+    count * Math.abs(confidence - accuracy)
+  );
+  return { error: sum(gaps) / (all.length || 1), bins };
+}

@@ -1,0 +1,93 @@
+/** Sentences from running text, a line at a time, with each word's place in the text. */
+import { ParselabError, quote } from "../support/errors.ts";
+import type { Format } from "../support/lines.ts";
+import { endsEnglish, englishWords, type Piece } from "./english.ts";
+import { MAX_WORDS, type Tokens } from "./sentence.ts";
+
+/** A line at least this long may have been wrapped. */
+const WRAPPED = 50;
+const CLOSER = /^[\p{Pe}\p{Pf}"']+$/u;
+
+type Words = (line: string) => Iterable<Piece & { opens?: boolean }>;
+
+/** Unicode's rules, which also say which words open a sentence. */
+function unicodeWords(language: Intl.Locale): Words {
+  const [sentences, words] = (["sentence", "word"] as const)
+    .map((granularity) => new Intl.Segmenter(language, { granularity }));
+  return function* (line) {
+    for (const sentence of sentences.segment(line)) {
+      let opens = sentence.index > 0;
+      for (const { segment, index } of words.segment(sentence.segment)) {
+        // A segment is space, or may lead with space that carries a combining mark.
+        const word = segment.trim(), start = sentence.index + index + segment.indexOf(word);
+        if (word !== "") yield { word, start, end: start + word.length, opens }, opens = false;
+      }
+    }
+  };
+}
+
+export function localeOf(language: string): Intl.Locale {
+  try {
+    const locale = new Intl.Locale(language);
+    if (/^[a-z]{2,3}\b/i.test(language)) return locale;
+  } catch { /* It is refused below. */ }
+  throw new ParselabError(`${quote(`${language}`)} is not a language code, such as en, fr or zh`);
+}
+
+interface Splitter {
+  /** @param offset of the line in the whole text */
+  line(text: string, number: number, offset: number): void;
+  end(): void;
+}
+
+function splitter(language: string, emit: (tokens: Tokens) => void): Splitter {
+  const locale = localeOf(language), english = locale.language === "en";
+  const wordsOf: Words = english ? englishWords : unicodeWords(locale);
+  let pending: Piece[] = [], line = 0, previous = "", last = "";
+  const end = (): void => {
+    const places = pending.map(({ start, end }) => ({ start, end }));
+    if (pending.length > 0) emit({ words: pending.map(({ word }) => word), places, line });
+    pending = [], last = "";
+  };
+  const endsBefore = ({ word, start }: Piece): boolean =>
+    english && pending.at(-1)!.end < start &&
+    endsEnglish(last, pending.at(-1)!.word !== last, word);
+  const isListNumber = (): boolean => pending.length === 2 && /^\d+$/.test(pending[0].word);
+  return {
+    line(text, number, offset): void {
+      const wrapped = previous.length >= WRAPPED || /(,|\b(Mrs?|Ms|Dr)\.)$/.test(previous);
+      const goesOn = /^\s*\p{Ll}/u.test(text) || (wrapped && !/^\s*($|[-*•] |\d+[.)] )/.test(text));
+      if (!goesOn) end();
+      for (const { word, opens, ...place } of wordsOf(text)) {
+        const piece = { word, start: offset + place.start, end: offset + place.end };
+        if (opens || (pending.length > 0 && endsBefore(piece) && !isListNumber())) end();
+        if (pending.push(piece) === 1) line = number;
+        if (!CLOSER.test(word)) last = word;
+      }
+      previous = text.trimEnd();
+      // An overlong sentence goes out at once too, to be refused.
+      if (/^\p{Sentence_Terminal}[!?]*$/u.test(last) || pending.length > MAX_WORDS) end();
+    },
+    end,
+  };
+}
+
+/** Offsets count a line end as one character, and no byte-order mark, however a file was saved. */
+export function textFormat(language: string): Format<Tokens> {
+  return (_, emit) => {
+    const { line, end } = splitter(language, emit);
+    let offset = 0;
+    return { line: (text, number) => (line(text, number, offset), offset += text.length + 1), end };
+  };
+}
+
+/** Offsets are those of `text` itself. */
+export function splitText(text: string, language: string): Tokens[] {
+  const sentences: Tokens[] = [], { line, end } = splitter(language, (s) => sentences.push(s));
+  let number = 0;
+  for (const match of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    line(match[1], ++number, match.index);
+  }
+  end();
+  return sentences;
+}
