@@ -22,7 +22,7 @@ import { type Scale, SCALES } from "./experiments/scales.ts";
 import { identify, type RunSpec } from "./experiments/spec.ts";
 import { type Choices, specify, withSteps } from "./experiments/specify.ts";
 import type { Watch } from "./experiments/stage.ts";
-import { checkDestination, copyModel } from "./models/folder.ts";
+import { checkDestination, copyModel, type Terms, writeTerms } from "./models/folder.ts";
 import { notify, ParselabError } from "./support/errors.ts";
 import { exists } from "./support/files.ts";
 import { catchInterrupts } from "./support/interrupt.ts";
@@ -30,7 +30,8 @@ import { userPath } from "./support/paths.ts";
 import { validate, z } from "./support/schema.ts";
 import type { Training } from "./train/loop.ts";
 
-interface Conduct extends Watch {
+/** `licence` and `credit` are those of your own data; the model in `out` carries them. */
+interface Conduct extends Watch, Terms {
   readonly steps?: number;
   /** Training time. It is turned into a number of steps, which the record gives. */
   readonly minutes?: number;
@@ -79,6 +80,7 @@ async function carryOut<Spec extends RunSpec | PretrainingSpec, Run extends { ha
   }, options);
   if (!out) return trained;
   await copyModel(trained.folder, out);
+  await writeTerms(out, options);
   await writeRecord(join(out, "record.json"), trained.record);
   return { ...trained, folder: out };
 }

@@ -11,7 +11,7 @@ import { graphParser } from "../lib/dependency/graph_parser.ts";
 import { arcMatrices, labelScores } from "../lib/dependency/graph_scores.ts";
 import { withoutGradient } from "../lib/engine/gradient.ts";
 import { nativeTensorCount } from "../lib/engine/tf.ts";
-import { wordsIn } from "../lib/evaluate/calibration.ts";
+import { soften, wordsIn } from "../lib/evaluate/calibration.ts";
 import { specify } from "../lib/experiments/specify.ts";
 import {
   loadCorpus,
@@ -181,6 +181,11 @@ for (const decoder of ["eisner", "spanning-tree"]) {
     });
   });
 }
+
+Deno.test("softening takes a root of the odds", () => {
+  [[0.9, 2, 0.75], [1 / 9, 3, 1 / 3], [0.3, 1, 0.3], [0, 2, 0], [1.000001, 1, 1]]
+    .forEach(([p, by, expected]) => assertAlmostEquals(soften(p, by), expected, 1e-9));
+});
 
 Deno.test("the calibration error is the weighted gap within tenths", () => {
   const tree = (...words) => ({

@@ -179,8 +179,9 @@ export async function compare(
           y: shown.map(({ scores }) => scores[s]?.f1 ?? 0),
         }
       ));
-      const xaxis = { type: "category", title: { text: titles[by] }, automargin: true };
-      const layout = { xaxis, yaxis: { title: { text: "labelled F1" } } };
+      const xaxis = { type: "category", title: { text: titles[by] } };
+      const margin = { l: 60, r: 20, t: 20, b: 80 };
+      const layout = { xaxis, yaxis: { title: { text: "labelled F1" } }, margin };
       return figure({ data, layout }, `Labelled F1 by ${titles[by]}`);
     },
     async differences(count = 3): Promise<Drawing> {

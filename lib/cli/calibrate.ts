@@ -18,9 +18,10 @@ export async function calibrateCommand(model: string, flags: Flags): Promise<voi
     .flatMap((split) =>
       calibration[split] ? `${calibration[split].error.toFixed(3)} on ${split}` : []
     );
+  const fitted = `temperature ${calibration.temperature}, softening ${calibration.softening}`;
   print(
     flags.json
       ? JSON.stringify(calibration)
-      : `temperature ${calibration.temperature}; expected calibration error ${errors.join(", ")}`,
+      : `${fitted}; expected calibration error ${errors.join(", ")}`,
   );
 }

@@ -76,6 +76,8 @@ function trainingCommand(name: string): Command {
       new Option("--minutes <m>", "train for this long, evaluation and tagging apart")
         .argParser(numberFrom(0.001, false)).conflicts("steps"),
     )
+    .option("--licence <text>", "of your own data, for the model to carry")
+    .option("--credit <text>", "who made your own data")
     .option("--seed <n>", "the random seed", numberFrom(0, true), 1)
     .option(
       "--set <path=value>",

@@ -6,6 +6,7 @@ import { kBest, type Ranked } from "../decode/k_best.ts";
 import { withoutGradient } from "../engine/gradient.ts";
 import { inChunks } from "../engine/pairs.ts";
 import { tf } from "../engine/tf.ts";
+import { soften } from "../evaluate/calibration.ts";
 import { range, sum } from "../support/arrays.ts";
 import { brackets, fromBrackets, leaves, type Phrase } from "../treebank/tree.ts";
 import { expand } from "./chains.ts";
@@ -56,7 +57,11 @@ function logTotals(joint: JointScores, temperatures: readonly number[]): Float32
  * Each sentence's best tree, once for each temperature τ. A phrase's confidence is the probability
  * of the trees that hold it, where p(T) ∝ exp(s(T) / τ).
  */
-export function confidentTrees(joint: JointScores, temperatures: readonly number[]): Phrase[][] {
+export function confidentTrees(
+  joint: JointScores,
+  temperatures: readonly number[],
+  softening: number,
+): Phrase[][] {
   const { model, scores } = joint, totals = logTotals(joint, temperatures);
   const chains = model.inventory.chains.map((chain) => chain.split(" "));
   let last = 0;
@@ -82,7 +87,7 @@ export function confidentTrees(joint: JointScores, temperatures: readonly number
       const judged = phrases.map((phrase, p) => {
         const i = spanIndex(n, phrase.start, phrase.end);
         const share = sum(holding[p].map((score) => Math.exp(score / temperature - own[i])));
-        return { ...phrase, confidence: Math.min(1, spans[i] * share) };
+        return { ...phrase, confidence: soften(spans[i] * share, softening) };
       });
       return fromBrackets([top, ...judged], words);
     });

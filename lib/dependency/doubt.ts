@@ -4,6 +4,7 @@ import { arcForest } from "../decode/forests.ts";
 import { kBest, type Ranked } from "../decode/k_best.ts";
 import { spanningMarginals } from "../decode/matrix_tree.ts";
 import { withoutGradient } from "../engine/gradient.ts";
+import { soften } from "../evaluate/calibration.ts";
 import { range, sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import type { Arc } from "../treebank/dependency.ts";
@@ -35,6 +36,7 @@ export function confidentArcs(
   model: GraphParser,
   scores: GraphScores,
   temperatures: readonly number[],
+  softening: number,
 ): Arc[][][] {
   const { layout } = scores, trees = model.decode(scores);
   const labels = layout.splitInner(
@@ -50,7 +52,7 @@ export function confidentArcs(
       return trees[s].map((arc, d) => {
         const best = Math.max(...labels[s][d]);
         const total = sum(labels[s][d].map((score) => Math.exp((score - best) / temperature)));
-        return { ...arc, confidence: Math.min(1, heads[d * (n + 1) + arc.head] / total) };
+        return { ...arc, confidence: soften(heads[d * (n + 1) + arc.head] / total, softening) };
       });
     });
   });

@@ -18,6 +18,8 @@ export type Reliability = z.infer<typeof Reliability>;
 
 export const Calibration = z.object({
   temperature: z.number().positive(),
+  /** What a marginal's log-odds are divided by. */
+  softening: z.number().positive().default(1),
   /** The corpus on whose dev set it was fitted. */
   corpus: z.string(),
   dev: Reliability,
@@ -54,12 +56,27 @@ function outcomes(gold: AnyTree, predicted: AnyTree): Outcome[] {
   });
 }
 
-/** −Σ log p of a tree's phrases or arcs being right or wrong, as they are. */
-export function logLoss(gold: AnyTree, predicted: AnyTree): number {
-  return -sum(
-    outcomes(gold, predicted).map(({ confidence, right }) =>
-      Math.log(Math.max(1e-6, right ? confidence : 1 - confidence))
-    ),
+/**
+ * A marginal with its log-odds divided by `softening`. A margin loss leaves every rival about one
+ * point behind, so a temperature alone is either too sure of the best or too wary of the many.
+ */
+export function soften(marginal: number, softening: number): number {
+  const p = Math.min(marginal, 1 - 1e-12);
+  return 1 / (1 + ((1 - p) / p) ** (1 / softening));
+}
+
+/** −Σ log p of the phrases or arcs being right or wrong, as they are, for each softening. */
+export function logLosses(
+  gold: readonly AnyTree[],
+  predicted: readonly AnyTree[],
+  softenings: readonly number[],
+): number[] {
+  const all = gold.flatMap((tree, i) => outcomes(tree, predicted[i]));
+  return softenings.map((softening) =>
+    -sum(all.map(({ confidence, right }) => {
+      const p = soften(confidence, softening);
+      return Math.log(Math.max(1e-6, right ? p : 1 - p));
+    }))
   );
 }
 

@@ -4,18 +4,20 @@ import { loadCorpus } from "../corpora/corpus.ts";
 import {
   type AnyTree,
   type Calibration,
-  logLoss,
+  logLosses,
   type Reliability,
   reliability,
   wordsIn,
 } from "../evaluate/calibration.ts";
 import { writeCalibration } from "../models/folder.ts";
 import { openModel } from "../models/open.ts";
-import { argMax, range, sum } from "../support/arrays.ts";
+import { argMax, range } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 
 /** 1/16 to 8, a third of an octave apart. */
 const TEMPERATURES = range(22).map((i) => Number((2 ** (i / 3 - 4)).toPrecision(3)));
+/** 1 to 8, likewise. */
+const SOFTENINGS = TEMPERATURES.slice(12);
 /** The fit takes random dev sentences until the cubes of their lengths sum to this. */
 const BUDGET = 1e7;
 
@@ -26,23 +28,27 @@ export async function calibrate(
   const opened = await openModel(folder);
   using analyser = opened.analyser;
   const { dev, test } = await loadCorpus(opened.task, corpus);
-  const parse = (gold: AnyTree[], temperatures: number[]): AnyTree[][] =>
-    analyser.confident(gold.map((tree) => ({ words: wordsIn(tree) })), temperatures);
+  const parse = (gold: AnyTree[], temperatures: number[], softening?: number): AnyTree[][] =>
+    analyser.confident(gold.map((tree) => ({ words: wordsIn(tree) })), temperatures, softening);
 
   let spent = 0;
   const sample = new Random("calibration").shuffled(dev).filter((tree) => {
     const cost = wordsIn(tree).length ** 3;
     return spent + cost <= BUDGET && (spent += cost);
   });
-  const fitting = sample.length > 0 ? sample : dev.slice(0, 1),
-    parses = parse(fitting, TEMPERATURES);
-  const fits = TEMPERATURES.map((_, t) => -sum(fitting.map((g, i) => logLoss(g, parses[i][t]))));
-  const temperature = TEMPERATURES[argMax(fits)];
+  const fitting = sample.length > 0 ? sample : dev.slice(0, 1);
+  const parses = parse(fitting, TEMPERATURES);
+  const fits = TEMPERATURES.flatMap((temperature, t) =>
+    logLosses(fitting, parses.map((each) => each[t]), SOFTENINGS)
+      .map((loss, s) => ({ temperature, softening: SOFTENINGS[s], loss }))
+  );
+  const { temperature, softening } = fits[argMax(fits.map(({ loss }) => -loss))];
 
   const judged = (gold: AnyTree[]): Reliability =>
-    reliability(gold, parse(gold, [temperature]).flat());
+    reliability(gold, parse(gold, [temperature], softening).flat());
   const calibration = {
     temperature,
+    softening,
     corpus: typeof corpus === "string" ? corpus : basename(corpus.dev),
     dev: judged(dev),
     ...(test.length > 0 && { test: judged(test) }),

@@ -8,12 +8,14 @@ import findGlobals from "npm:acorn-globals@7.0.1";
 import { tf } from "../engine/tf.ts";
 
 type Variables = Record<string, unknown>;
-const HANDOVER = "parselab.handover";
+let handovers = 0;
 
 /** The variables that a function can see, innermost scope first. */
 async function scopesOf(code: unknown, session: Session): Promise<Variables[]> {
-  const shelf = globalThis as unknown as Record<symbol, unknown>, key = Symbol.for(HANDOVER);
-  const slot = `globalThis[Symbol.for("${HANDOVER}")]`;
+  // Values pass to and from the inspector through a global, one for each call in flight.
+  const name = `parselab.handover.${handovers++}`, key = Symbol.for(name);
+  const shelf = globalThis as unknown as Record<symbol, unknown>;
+  const slot = `globalThis[Symbol.for("${name}")]`;
   try {
     shelf[key] = code;
     const { result } = await session.post("Runtime.evaluate", { expression: slot });

@@ -22,7 +22,7 @@ export interface Input {
 export interface Analyser<T> extends Disposable {
   best(inputs: readonly Input[]): T[];
   /** The best tree with its confidences, once for each temperature. */
-  confident(inputs: readonly Input[], temperatures: readonly number[]): T[][];
+  confident(inputs: readonly Input[], temperatures: readonly number[], softening?: number): T[][];
   kBest(inputs: readonly Input[], k: number): Ranked<T>[][];
 }
 
@@ -42,7 +42,7 @@ interface Steps<Scores, Analysis, T> {
   prepare(inputs: readonly Input[]): readonly Sentence[];
   score(sentences: Sentence[]): Scores;
   best(scores: Scores): Analysis[];
-  confident(scores: Scores, temperatures: readonly number[]): Analysis[][];
+  confident(scores: Scores, temperatures: readonly number[], softening: number): Analysis[][];
   kBest(scores: Scores, k: number): Ranked<Analysis>[][];
   /** The analysis of no words. */
   readonly empty: Analysis;
@@ -66,10 +66,10 @@ function analyser<Scores, Analysis, T>(
   }
   return {
     best: (inputs) => each(inputs, steps.best, empty, (one, finish) => finish(one)),
-    confident: (inputs, temperatures) =>
+    confident: (inputs, temperatures, softening = 1) =>
       each(
         inputs,
-        (scores) => steps.confident(scores, temperatures),
+        (scores) => steps.confident(scores, temperatures, softening),
         temperatures.map(() => empty),
         (all, finish) => all.map(finish),
       ),
@@ -120,7 +120,7 @@ export function graphAnalyser(
     },
     score: (sentences) => model.score(sentences),
     best: (scores) => model.decode(scores),
-    confident: (scores, temperatures) => confidentArcs(model, scores, temperatures),
+    confident: (...given) => confidentArcs(model, ...given),
     kBest: (scores, k) => kBestArcs(model, scores, k),
     empty: [],
     finish: (arcs, { words, places, tree }, { tags }, i) =>

@@ -59,6 +59,10 @@ function readCard(folder: string): Promise<Card> {
   return readVersioned(join(folder, CARD), Card, FORMAT);
 }
 
+function writeCard(folder: string, card: Card): Promise<void> {
+  return writeAtomically(join(folder, CARD), `${JSON.stringify(card)}\n`);
+}
+
 /**
  * Refuses a destination whose model is damaged or of a later format. Weights that are `source`'s
  * pass: a copy from there was cut off before its card.
@@ -94,7 +98,7 @@ export async function writeModel(
     networks: Object.fromEntries(roles.map(([role, { description }]) => [role, description])),
   };
   await writeAtomically(join(folder, WEIGHTS), bytes);
-  await writeAtomically(join(folder, CARD), `${JSON.stringify(card)}\n`);
+  await writeCard(folder, card);
 }
 
 export async function readModel(folder: string): Promise<StoredModel> {
@@ -110,8 +114,16 @@ export async function readModel(folder: string): Promise<StoredModel> {
 }
 
 export async function writeCalibration(folder: string, calibration: Calibration): Promise<void> {
-  const card: Card = { ...await readCard(folder), calibration };
-  await writeAtomically(join(folder, CARD), `${JSON.stringify(card)}\n`);
+  await writeCard(folder, { ...await readCard(folder), calibration });
+}
+
+/** What a user says of the data that they trained on. */
+export type Terms = Partial<Pick<Provenance, "licence" | "credit">>;
+
+export async function writeTerms(folder: string, { licence, credit }: Terms): Promise<void> {
+  const card = await readCard(folder), { training } = card;
+  const terms = { licence: licence ?? training.licence, credit: credit ?? training.credit };
+  await writeCard(folder, { ...card, training: { ...training, ...terms } });
 }
 
 export async function copyModel(from: string, to: string): Promise<void> {

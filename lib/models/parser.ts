@@ -73,7 +73,8 @@ export function treesOf<T extends Task>(
 ): TreeOf[T][] {
   if (!confidence) return analyser.best(inputs);
   if (calibration) {
-    return analyser.confident(inputs, [calibration.temperature]).flat(1) as TreeOf[T][];
+    const { temperature, softening } = calibration;
+    return analyser.confident(inputs, [temperature], softening).flat(1) as TreeOf[T][];
   }
   throw new ParselabError("confidence needs a single model with a temperature; see `calibrate`");
 }

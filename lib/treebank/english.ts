@@ -6,7 +6,7 @@ export interface Piece extends Place {
 }
 
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
-const LETTER = String.raw`[\p{L}\p{M}\p{N}\p{Cf}]`, ENDS = `(?!${LETTER})`;
+const LETTER = String.raw`[[\p{L}\p{M}\p{N}\p{Cf}]--\s]`, ENDS = `(?!${LETTER})`;
 
 /** These lead to a name or an example, so their full stop ends no sentence. */
 const TITLE = anyOf(String.raw`Mrs? Ms Messrs Dr Prof St Mt Ft Rev Gen Lt Col Capt Sgt Gov Sen Reps?

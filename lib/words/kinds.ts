@@ -43,7 +43,10 @@ export function defineWords<State = null>(name: string, own: WordsDefinition<Sta
     revision: 0,
     definition: own,
     settings: z.strictObject({}),
-    state: z.json({ error: "what `fit` returns must be JSON: no Map, Set or typed array" }),
+    state: z.custom(
+      (state) => z.json().safeParse(state).success,
+      "what `fit` returns must be JSON: no Map, Set or typed array",
+    ),
     fit: async (_, sentences) => ({ state: await own.fit?.(sentences) ?? null }),
     build: (_, state, parameters) => own.build(parameters, state as State),
   });
