@@ -3,10 +3,13 @@
  * find an earlier run's record. JavaScript hides a closure's variables; V8's inspector shows them.
  */
 import { createHash } from "node:crypto";
-import { Session } from "node:inspector/promises";
+import process from "node:process";
 import findGlobals from "npm:acorn-globals@7.0.1";
 import { tf } from "../engine/tf.ts";
 
+// The notebook kernel cannot import this module by name.
+const { Session } = process.getBuiltinModule("node:inspector/promises");
+type Session = InstanceType<typeof Session>;
 type Variables = Record<string, unknown>;
 let handovers = 0;
 
