@@ -94,7 +94,7 @@ export function train(task: Task, options: TrainOptions): Promise<Trained> {
 }
 
 export function pretrain(
-  task: "language-model",
+  task: PretrainingSpec["task"],
   options: PretrainOptions,
 ): Promise<Trained<PretrainingSpec>> {
   const kind = {

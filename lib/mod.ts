@@ -13,10 +13,11 @@ import type { Results } from "./experiments/experiment.ts";
 import type { Grid } from "./experiments/grid.ts";
 import type { ExperimentOptions } from "./experiments/plan.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./models/parser.ts";
+import type { WordOrderer } from "./models/word_orderer.ts";
 import { ParselabError } from "./support/errors.ts";
 
 export type { ConstituencyParser, DependencyParser, ExperimentOptions, Parser, Results, Trained };
-export type { Grid, TrainOptions };
+export type { Grid, TrainOptions, WordOrderer };
 export type { ParseOptions } from "./models/parser.ts";
 export { ParselabError };
 export { Interrupted } from "./support/interrupt.ts";
@@ -40,7 +41,7 @@ export { judge, summarise } from "./experiments/summary.ts";
 export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";
-export { drawArcs } from "./display/arcs.ts";
+export { drawArcs, drawConnections } from "./display/arcs.ts";
 export { figure, learningCurves } from "./display/figure.ts";
 export { reliabilityDiagram } from "./display/reliability.ts";
 export { table } from "./display/table.ts";
@@ -68,6 +69,11 @@ export async function loadParser(model: string | readonly string[], task?: Task)
   if ((task ?? parser.task) === parser.task) return parser;
   parser[Symbol.dispose]();
   throw new ParselabError(`${model} is a ${parser.task} parser`);
+}
+
+/** Opens the shipped `en-word-order`, or a folder that `pretrain word-order` wrote. */
+export async function loadWordOrderer(model: string): Promise<WordOrderer> {
+  return await (await import("./models/word_orderer.ts")).openWordOrderer(model);
 }
 
 /**

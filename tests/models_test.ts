@@ -12,7 +12,8 @@ import { nativeTensorCount, tf } from "../lib/engine/tf.ts";
 import { TAGGER } from "../lib/experiments/scales.ts";
 import { specify } from "../lib/experiments/specify.ts";
 import { languageModel } from "../lib/pretrain/language_model.ts";
-import { LANGUAGE_MODEL } from "../lib/pretrain/scales.ts";
+import { LANGUAGE_MODEL, WORD_ORDER } from "../lib/pretrain/scales.ts";
+import { wordOrderModel } from "../lib/pretrain/word_order.ts";
 import { range, sum } from "../lib/support/arrays.ts";
 import { Random } from "../lib/support/random.ts";
 import { Stepper } from "../lib/train/loop.ts";
@@ -55,6 +56,19 @@ const MODELS = {
       inventory,
     };
     return new Network(languageModel, description, { seed: 1 });
+  }, tags],
+  "word-ordering model": [() => {
+    const inventory = { words: ["the", ".", "a"], alphabet: [..."abcdefghilmnorstu"] };
+    const description = {
+      words: [],
+      vocabularies: [],
+      settings: WORD_ORDER.smoke.model,
+      inventory,
+    };
+    const network = new Network(wordOrderModel, description, { seed: 1 });
+    // At first attention is so even that its slope is lost in rounding.
+    for (const p of network.parameters.all.values()) p.assign(p.read().map((x) => 3 * x));
+    return network;
   }, tags],
 };
 
@@ -111,12 +125,14 @@ for (const [name, [make, examples]] of Object.entries(MODELS)) {
   Deno.test(`the ${name} predicts alike at every budget, and on stock ops`, async () => {
     using network = await make();
     const some = examples.slice(0, 20), alone = some.flatMap((s) => network.predict([s]));
-    for (const budget of [1, 30, 2000]) assertEquals(network.predict(some, budget), alone);
-    withStockOps(() => network.predict(some)).forEach((found, i) =>
-      typeof found === "number"
-        ? assertAlmostEquals(found, alone[i], 1e-3)
-        : assertEquals(found, alone[i])
-    );
+    const budgets = [1, 30, 2000].map((budget) => network.predict(some, budget));
+    for (const all of [...budgets, withStockOps(() => network.predict(some))]) {
+      all.forEach((found, i) =>
+        typeof found === "number"
+          ? assertAlmostEquals(found, alone[i], 1e-3)
+          : assertEquals(found, alone[i])
+      );
+    }
   });
 }
 

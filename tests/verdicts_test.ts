@@ -10,9 +10,13 @@ function system(right, n = 400) {
 }
 const first = (k) => system((i) => i < k);
 const verdicts = (contests, family?) =>
-  verdictsOn(contests.map((c) => ({ published: 0, converged: true, ...c })), "las", family, {
-    draws: 4000,
-  });
+  verdictsOn(
+    contests.map((c) => ({ published: 0, converged: true, metric: "las", ...c })),
+    family,
+    {
+      draws: 4000,
+    },
+  );
 
 Deno.test("one seed's interval is the binomial one, and seeds that differ widen it", () => {
   const [low, high] = meanInterval([first(200)], "las"), half = 1.96 * 100 * Math.sqrt(0.25 / 400);
@@ -71,6 +75,7 @@ Deno.test("a table pools a row's seeds, and a claim without runs says so", () =>
   };
   const [a] = summarise(results);
   assertEquals([a.row, a.seeds, a.seconds, a.test.scores.las], ["a", 2, 310, 77.5]);
+  assertAlmostEquals(a.test.spread, 2.5 * Math.SQRT2);
   assertEquals(judge(results).map(({ verdict }) => verdict), [
     "holds",
     "fails",

@@ -7,6 +7,7 @@ import type { Displayable } from "../display/notebook.ts";
 import { type Table, table } from "../display/table.ts";
 import { drawTree } from "../display/tree.ts";
 import type { AttachmentRules } from "../evaluate/attachments.ts";
+import { band, bandName, LENGTHS, WIDTHS } from "../evaluate/bands.ts";
 import { pairedBootstrap } from "../evaluate/bootstrap.ts";
 import { BRACKET_RULES, type BracketRules } from "../evaluate/bracket_rules.ts";
 import { type AnyTree, wordsIn } from "../evaluate/calibration.ts";
@@ -46,18 +47,6 @@ export interface Comparison {
   differences(count?: number): Promise<Drawing>;
 }
 
-/** Each band runs from its number up to the next. */
-const BANDS = { length: [0, 11, 21, 31, 41], width: [0, 1, 2, 3, 7, 15] };
-
-function band(starts: number[], value: number): number {
-  return starts.findLastIndex((start) => start <= value);
-}
-
-function bandName(starts: number[], k: number): string {
-  const from = Math.max(1, starts[k]), to = starts[k + 1] - 1;
-  return to === 0 ? "root" : from === to ? `${to}` : to ? `${from}–${to}` : `${from}+`;
-}
-
 type Group = { name: string; count: number; scores: (Record<string, number> | undefined)[] };
 
 function groups<Key>(
@@ -84,8 +73,8 @@ function breakdowns(
       .map((group) => ({ ...group, name: bandName(starts, group.key) }));
   return {
     label: groups(both, ({ label }) => label).sort((a, b) => b.count - a.count),
-    length: banded(BANDS.length, (_, i) => lengths[i]),
-    width: banded(BANDS.width, ({ width }) => width),
+    length: banded(LENGTHS, (_, i) => lengths[i]),
+    width: banded(WIDTHS, ({ width }) => width),
   };
 }
 

@@ -96,7 +96,7 @@ trainingCommand("train")
   .option("--test <file>", "your own test trees, scored once at the end")
   .option(
     "--words <spec>",
-    "characters, table, glove[:FILE], vectors:FILE, elmo[:FOLDER] or bert:NAME, joined by +",
+    "characters, table, glove[:FILE], vectors:FILE, elmo[:FOLDER], word-order[:FOLDER] or bert:NAME, joined by +",
   )
   .addOption(choice("--params <rules>", "brackets: the scoring rules", "collins", "spmrl"))
   .addOption(punct())
@@ -108,13 +108,21 @@ trainingCommand("train")
 
 trainingCommand("pretrain")
   .description(
-    "train a small ELMo on unlabelled text, for --words elmo:FOLDER; it resumes likewise",
+    "train an ELMo or a word-ordering model on unlabelled text, for --words; it resumes likewise",
   )
-  .addArgument(program.createArgument("<model>").choices(["language-model"]))
+  .addArgument(program.createArgument("<model>").choices(["language-model", "word-order"]))
   .argument("<text...>", "files of one sentence a line, split at spaces; plain or gzipped")
   .action(async (task, text, flags) =>
     (await import("./pretrain.ts")).pretrainCommand(task, text, flags)
   );
+
+program.command("order")
+  .description("put each line's words in their likeliest order")
+  .argument("<model>", "a word-ordering model's folder, or en-word-order")
+  .argument("[file]", "a bag a line, split at spaces; standard input by default", "-")
+  .option("--beam <n>", "the orders kept at each step (default: 8)", numberFrom(1, true))
+  .option("--json", "print each line's whole beam as a JSON object")
+  .action(async (model, file, flags) => (await import("./order.ts")).order(model, file, flags));
 
 program.command("calibrate")
   .description("fit a model's confidences to other dev trees than those that it was trained with")
@@ -136,7 +144,7 @@ data.command("export").description("print one split, as the parsers see it").arg
 
 program.command("run")
   .description("train an experiment's missing runs, and print its table as CSV")
-  .argument("<experiment>", "pretraining_comparison or baselines")
+  .argument("<experiment>", "baselines, or a notebook's, such as pretraining_comparison")
   .addOption(scale())
   .option("--only <row>", "train this row alone")
   .option("--dry-run", "list the runs and their cost, and train nothing")

@@ -5,16 +5,17 @@ import { describeRun, setting } from "./train.ts";
 type Flags = Omit<PretrainOptions, "text" | "set"> & { set?: string[]; json?: boolean };
 
 export async function pretrainCommand(
-  task: "language-model",
+  task: "language-model" | "word-order",
   text: string[],
   flags: Flags,
 ): Promise<void> {
   const set = Object.fromEntries((flags.set ?? []).map(setting));
   const trained = await pretrain(task, { ...flags, text, set });
-  const summary = describeRun(trained), { scores: { loss, perplexity }, rule } = trained.record.dev;
-  print(
-    flags.json
-      ? summary
-      : `loss ${loss.toFixed(3)} nats a word, perplexity ${perplexity.toFixed(1)} (${rule})`,
-  );
+  const summary = describeRun(trained), { scores, rule } = trained.record.dev;
+  const [loss, uniform] = [scores.loss, scores.uniformLoss].map((x) => x?.toFixed(3));
+  const rest = task === "language-model"
+    ? `perplexity ${scores.perplexity.toFixed(1)}`
+    : `against ${uniform} for a uniform choice; BLEU ${scores.bleu.toFixed(1)}, ` +
+      `against ${scores.randomBleu.toFixed(1)} for a random order`;
+  print(flags.json ? summary : `loss ${loss} nats a word, ${rest} (${rule})`);
 }

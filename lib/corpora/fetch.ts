@@ -52,6 +52,16 @@ async function unpack(archive: string, entry: CorpusEntry, folder: string): Prom
   }
 }
 
+const folderOf = ({ id, digest }: CorpusEntry): string =>
+  cachePath("corpora", `${id}-${digest.slice(0, 8)}`);
+
+/** Whether a corpus can be had without a download. */
+export function isAtHand(entry: CorpusEntry): boolean {
+  const mirror = folderSetting("PARSELAB_MIRROR");
+  return !entry.source || exists(folderOf(entry)) ||
+    (mirror !== undefined && exists(join(mirror, `${entry.id}.tar.gz`)));
+}
+
 /** The folder that holds the corpus's files, whose digest has just been checked. */
 export async function fetchCorpus(entry: CorpusEntry): Promise<string> {
   const intact = async (folder: string): Promise<boolean> =>
@@ -60,7 +70,7 @@ export async function fetchCorpus(entry: CorpusEntry): Promise<string> {
     if (await intact(packagePath("data"))) return packagePath("data");
     throw new ParselabError(`the files of ${entry.id} differ from the catalogue's digest`);
   }
-  const folder = cachePath("corpora", `${entry.id}-${entry.digest.slice(0, 8)}`);
+  const folder = folderOf(entry);
   if (await intact(folder)) return folder;
   return await withLock(`${folder}.lock`, `fetching ${entry.id}`, async () => {
     if (await intact(folder)) return folder;

@@ -1,7 +1,9 @@
 import { requireAligned } from "../evaluate/alignment.ts";
+import { connectionsOf } from "../evaluate/connections.ts";
+import { ParselabError } from "../support/errors.ts";
 import { formatConllu } from "../treebank/conll.ts";
 import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
-import { canvas, GREY, INK, marked, type TreeDrawing } from "./drawing.ts";
+import { canvas, type Drawing, GREY, INK, marked, type TreeDrawing } from "./drawing.ts";
 import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 24, GAP = 22, MARGIN = 14, SIZE = 14, LABEL = 10;
@@ -51,12 +53,52 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
       words: [formsOf(tree)],
     });
   }
-  const pen = await canvas(), sides = gold ? [tree.words, gold.words] : [tree.words];
+  const sides = gold ? [tree.words, gold.words] : [tree.words];
+  const differs = (_: number, d: number): boolean =>
+    sides.some(({ [d]: w }) => w.head !== sides[0][d].head || w.deprel !== sides[0][d].deprel);
+  const drawing = await drawSides(tree, sides, ["predicted", "gold"], differs);
+  return { ...drawing, latex: latexOf(tree) };
+}
+
+/**
+ * Wang et al.'s Figure 3. Above the words, an arrow comes to each from the other word that it attends
+ * to most, red and dashed unless the two share an arc. Below are the tree's arcs.
+ */
+export async function drawConnections(
+  tree: DependencyTree,
+  attention: readonly (readonly number[])[],
+): Promise<Drawing> {
+  const { words } = tree, n = words.length;
+  if (attention.length !== n || attention.some(({ length }) => length !== n)) {
+    throw new ParselabError(`the tree has ${n} words, so its attention must be ${n} × ${n}`);
+  }
+  const attended = words.map((word, i): Word => {
+    const [j] = connectionsOf((i, j) => attention[i][j], i, n);
+    const arc = j === undefined
+      ? { head: null }
+      : { head: j + 1, deprel: `${Math.round(100 * attention[i][j])}%` };
+    return { ...word, confidence: undefined, ...arc };
+  });
+  const strays = (side: number, d: number): boolean => {
+    const j = attended[d].head;
+    return side === 0 && j !== null && words[d].head !== j && words[j - 1].head !== d + 1;
+  };
+  return await drawSides(tree, [attended, words], ["attended", "arcs"], strays);
+}
+
+/** One set of arcs above the tree's words, and any second one below. */
+async function drawSides(
+  tree: DependencyTree,
+  sides: (readonly Word[])[],
+  names: string[],
+  isWrong: (side: number, d: number) => boolean,
+): Promise<Drawing> {
+  const pen = await canvas(), both = sides.length > 1;
   const levels = sides.map(levelsOf),
     heights = levels.map((l) => LEVEL * Math.max(0, ...l) + MARGIN);
   const baseline = heights[0] + SIZE + 4, edges = [heights[0], baseline + 22];
 
-  let right = MARGIN + (gold ? 64 : 0);
+  let right = MARGIN + (both ? 64 : 0);
   const xs = tree.words.map(({ form, upos }, d) => {
     const labels = sides.map((words) =>
       10 + pen.measure(marked(words[d].deprel, false, words[d].confidence)[0], LABEL)
@@ -69,11 +111,10 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
 
   sides.forEach((words, side) => {
     const edge = edges[side], up = side === 0 ? -1 : 1;
-    if (gold) pen.text(["predicted", "gold"][side], 38, edge + up * 16 + 4, LABEL + 1, GREY);
+    if (both) pen.text(names[side], 38, edge + up * 16 + 4, LABEL + 1, GREY);
     xs.forEach((x, d) => {
-      const { head, deprel, confidence } = words[d], other = sides.at(1 - side)?.[d] ?? words[d];
+      const { head, deprel, confidence } = words[d], wrong = isWrong(side, d);
       if (head === null) return;
-      const wrong = other.head !== head || other.deprel !== deprel;
       const [label, colour] = marked(deprel, wrong, confidence);
       const y = edge + up * LEVEL * levels[side][d], towards = Math.sign(d + 1 - head);
       // Higher arcs leave their head nearer its centre, so that arcs from one head do not cross.
@@ -86,6 +127,5 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
     });
   });
   const height = edges[1] + (heights[1] ?? 4);
-  const drawing = pen.finish(right + MARGIN, height, formatConllu(tree).trimEnd());
-  return { ...drawing, latex: latexOf(tree) };
+  return pen.finish(right + MARGIN, height, formatConllu(tree).trimEnd());
 }

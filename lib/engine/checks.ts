@@ -4,7 +4,7 @@ import { Random } from "../support/random.ts";
 import { Adam } from "./adam.ts";
 import { attend, attentionCells } from "./attention.ts";
 import { valueAndGradients } from "./gradient.ts";
-import { biLstmLayer } from "./lstm.ts";
+import { biLstmLayer, biRecurrence } from "./lstm.ts";
 import * as ops from "./ops.ts";
 import { allPairScores, bestLabels, pairScores, spanScores } from "./pairs.ts";
 import { normal, Parameters } from "./parameters.ts";
@@ -189,6 +189,12 @@ export const CHECKS: readonly Check[] = [
     [[5, 4], ...lstmShapes],
     (x, W, U, b) => biLstmLayer(x, lengths, { W, U, b }, source),
     (x, ...w) => plain.biLstm(source.map((i) => x[i]), lengths, w),
+  ),
+  compare(
+    "BiLSTM from its gates",
+    [[rows, 4], ...lstmShapes],
+    (x, W, U, b) => biRecurrence(ops.affine(x, W, b), lengths, U),
+    (x, ...w) => plain.biLstm(x, lengths, w),
   ),
   ...[false, true].map((backward) => {
     // Bounds that some cells and states reach.

@@ -29,30 +29,50 @@ export function biLstmLayer(
   { W, U, b }: BiLstmWeights,
   source: ArrayLike<number> = range(sum(lengths)),
 ): Tensor {
-  if (!fused) return tf.tidy(() => padded(x, lengths, { W, U, b }, source));
+  return tf.tidy(() =>
+    fused
+      ? fusedRecurrence(affine(x, W, b), lengths, U, source)
+      : padded([x, x], lengths, { W, U, b }, source)
+  );
+}
+
+/** The same from the inputs' share of both directions' gates: [Σ lengths, 2 × 4 × hidden]. */
+export function biRecurrence(given: Tensor, lengths: readonly number[], U: Tensor): Tensor {
+  const source = range(sum(lengths)), gates = U.shape[1]!;
+  if (fused) return fusedRecurrence(given, lengths, U, source);
   return tf.tidy(() => {
-    const given = affine(x, W, b), training = tf.engine().isTapeOn(), height = x.shape[0];
-    return differentiable([U, given], () => {
-      const sizes = indices(lengths), rows = indices(source), inputs = [sizes, U, given, rows];
-      const states = training
-        ? ops("ParselabBiLstmTraining", inputs, 3)
-        : [op("ParselabBiLstm", inputs)];
-      return {
-        value: states[0],
-        saved: [rows, sizes, U, ...states],
-        backward(dy, [rows, ...saved]): Tensor[] {
-          const [dU, dSums] = ops("ParselabBiLstmGrad", [...saved, dy], 2);
-          const inOrder = height === source.length && range(height).every((i) => source[i] === i);
-          return [dU, inOrder ? dSums : op("ParselabGatherGrad", [dSums, rows, integer(height)])];
-        },
-      };
-    });
+    const identity = tf.diag(tf.ones([gates])), W = tf.concat([identity, identity], 1);
+    return padded(tf.split(given, 2, 1), lengths, { W, U, b: tf.zeros([2 * gates]) }, source);
   });
 }
 
-/** The same through TensorFlow's BlockLSTMV2, which knows one direction and no lengths. */
+function fusedRecurrence(
+  given: Tensor,
+  lengths: readonly number[],
+  U: Tensor,
+  source: ArrayLike<number>,
+): Tensor {
+  const training = tf.engine().isTapeOn(), height = given.shape[0];
+  return differentiable([U, given], () => {
+    const sizes = indices(lengths), rows = indices(source), inputs = [sizes, U, given, rows];
+    const states = training
+      ? ops("ParselabBiLstmTraining", inputs, 3)
+      : [op("ParselabBiLstm", inputs)];
+    return {
+      value: states[0],
+      saved: [rows, sizes, U, ...states],
+      backward(dy, [rows, ...saved]): Tensor[] {
+        const [dU, dSums] = ops("ParselabBiLstmGrad", [...saved, dy], 2);
+        const inOrder = height === source.length && range(height).every((i) => source[i] === i);
+        return [dU, inOrder ? dSums : op("ParselabGatherGrad", [dSums, rows, integer(height)])];
+      },
+    };
+  });
+}
+
+/** Through TensorFlow's BlockLSTMV2, which knows one direction and no lengths. */
 function padded(
-  x: Tensor,
+  xs: Tensor[],
   lengths: readonly number[],
   { W, U, b }: BiLstmWeights,
   source: ArrayLike<number>,
@@ -78,7 +98,7 @@ function padded(
         }
       });
       offset += order.length;
-      const block = tf.reshape(gather(x, indices(order)), [steps, members.length, -1]);
+      const block = tf.reshape(gather(xs[direction], indices(order)), [steps, members.length, -1]);
       return tf.reshape(blockLstm(block, weights, biases[direction]), [order.length, -1]);
     });
     return gather(tf.concat(states), indices(back));

@@ -2,7 +2,8 @@
 import { ParselabError } from "../support/errors.ts";
 import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
 import { IN_MEMORY, type Origins, requireAligned } from "./alignment.ts";
-import { columns, type Evaluation, scoresOf } from "./counts.ts";
+import { band, bandName, WIDTHS } from "./bands.ts";
+import { columns, type Evaluation, scoresOf, type Totals } from "./counts.ts";
 
 export const PUNCTUATION_RULES = ["keep", "tag", "form"] as const;
 
@@ -35,6 +36,46 @@ export function punctuationRule(
     ["punctuation counted, as no gold tag marks any", () => false];
 }
 
+/** For each gold sentence, what each of its scored words counts for. */
+function outcomes(
+  gold: readonly DependencyTree[],
+  predicted: readonly DependencyTree[],
+  { punctuation = "keep", subtypes = false }: AttachmentRules,
+): { length: number; attached: boolean; labelled: boolean }[][] {
+  const [, skips] = punctuationRule(punctuation, gold);
+  const label = ({ deprel }: Word): string => subtypes ? deprel : deprel.split(":")[0];
+  return gold.map((tree, i) =>
+    tree.words.flatMap((word, k) => {
+      if (word.head === null) {
+        throw new ParselabError(`word ${k + 1} of gold sentence ${i + 1} has no head`);
+      }
+      if (skips(word)) return [];
+      const guess = predicted[i].words.at(k), attached = guess?.head === word.head;
+      const length = word.head && Math.abs(word.head - k - 1);
+      return { length, attached, labelled: attached && label(guess) === label(word) };
+    })
+  );
+}
+
+function tally(
+  words: ReturnType<typeof outcomes>[number],
+): Record<"words" | "attached" | "labelled", number> {
+  const [attached, labelled] = (["attached", "labelled"] as const)
+    .map((key) => words.filter((word) => word[key]).length);
+  return { words: words.length, attached, labelled };
+}
+
+export function scoresByArcLength(
+  gold: readonly DependencyTree[],
+  predicted: readonly DependencyTree[],
+  rules: AttachmentRules,
+): Record<string, Totals> {
+  const bands = Map.groupBy(outcomes(gold, predicted, rules).flat(), (w) => band(WIDTHS, w.length));
+  return Object.fromEntries(
+    [...bands].sort(([a], [b]) => a - b).map(([k, words]) => [bandName(WIDTHS, k), tally(words)]),
+  );
+}
+
 export function scoreListedAttachments(
   gold: readonly DependencyTree[],
   predicted: readonly DependencyTree[],
@@ -48,22 +89,8 @@ export function scoreListedAttachments(
     { ...origins[1], words: predicted.map(formsOf) },
     (a, b) => a === b || bare(a) === bare(b),
   );
-  const [name, skips] = punctuationRule(punctuation, gold);
-  const label = ({ deprel }: Word): string => subtypes ? deprel : deprel.split(":")[0];
-  const rows = gold.map((tree, i) => {
-    const row = { words: 0, attached: 0, labelled: 0 };
-    tree.words.forEach((word, k) => {
-      if (word.head === null) {
-        throw new ParselabError(`word ${k + 1} of gold sentence ${i + 1} has no head`);
-      }
-      if (skips(word)) return;
-      const guess = predicted[i].words.at(k), attached = guess?.head === word.head;
-      row.words++;
-      row.attached += Number(attached);
-      row.labelled += Number(attached && label(guess) === label(word));
-    });
-    return row;
-  });
+  const [name] = punctuationRule(punctuation, gold);
+  const rows = outcomes(gold, predicted, { punctuation, subtypes }).map(tally);
   const counts = columns(rows, "words", "attached", "labelled");
   const rule = `${name}, subtypes ${subtypes ? "counted" : "ignored"}`;
   return { rule, scores: scoresOf(counts, "uas", "las"), counts };

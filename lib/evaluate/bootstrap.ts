@@ -28,8 +28,11 @@ export function resample(
   if (sizes.size !== 1) {
     throw new ParselabError(`the systems were scored on ${[...sizes].join(" and ")} sentences`);
   }
-  const [needed, given] = [metric.endsWith("as") ? "words" : "gold", Object.keys(systems[0])];
-  if (!given.includes(needed)) throw new ParselabError(`${metric} does not follow from ${given}`);
+  const needed = ["f1", "precision", "recall"].includes(metric) ? "gold" : "words";
+  const given = Object.keys(systems[0]);
+  if (!given.includes(needed) || (metric === "overlap") !== given.includes("linked")) {
+    throw new ParselabError(`${metric} does not follow from ${given}`);
+  }
   if (systems.some((counts) => `${counts[needed]}` !== `${systems[0][needed]}`)) {
     throw new ParselabError("the systems were not scored on the same sentences by the same rule");
   }

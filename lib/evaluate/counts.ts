@@ -11,10 +11,17 @@ export interface Evaluation<Scores = Record<string, number>> {
   /** Percentages, for a parser. */
   readonly scores: Scores;
   readonly counts: Counts;
+  /** In a dependency parser's record: the totals for each band of gold arcs' lengths. */
+  readonly byArcLength?: Record<string, Totals>;
 }
 
 export function percent(part: number, whole: number): number {
   return whole > 0 ? 100 * part / whole : 0;
+}
+
+function bleu(t: Totals, system: string): number {
+  return 100 *
+    [1, 2, 3, 4].reduce((p, n) => p * t[`${system}${n}`] / (t[`grams${n}`] || 1), 1) ** 0.25;
 }
 
 export const METRICS = {
@@ -26,6 +33,12 @@ export const METRICS = {
   /** Of a pre-trained model, in nats a word. */
   loss: (t: Totals): number => t.nats / t.words,
   perplexity: (t: Totals): number => Math.exp(t.nats / t.words),
+  /** Of a word-ordering model, beside a uniform choice among the words left and a random order. */
+  uniformLoss: (t: Totals): number => t.uniform / t.words,
+  bleu: (t: Totals): number => bleu(t, "ordered"),
+  randomBleu: (t: Totals): number => bleu(t, "shuffled"),
+  /** The share of words whose connection is a dependency arc. */
+  overlap: (t: Totals): number => percent(t.linked, t.words),
 };
 export type Metric = keyof typeof METRICS;
 

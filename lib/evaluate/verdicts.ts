@@ -32,6 +32,7 @@ export interface Contest {
   /** The effect that the paper reports; 0 if it gives only a direction. */
   readonly published: number;
   readonly converged: boolean;
+  readonly metric: Metric;
 }
 
 export interface Verdict {
@@ -48,12 +49,11 @@ export interface Verdict {
 /** @param family the claims that were declared, whether or not their runs exist */
 export function verdictsOn(
   contests: readonly Contest[],
-  metric: Metric,
   family: number = contests.length,
   options: BootstrapOptions = {},
 ): Verdict[] {
   const ranked = contests.map((contest, index) => {
-    const drawn = differences(contest.better, contest.worse, metric, options);
+    const drawn = differences(contest.better, contest.worse, contest.metric, options);
     const against = Math.min(
       drawn.filter((d) => d <= 0).length,
       drawn.filter((d) => d >= 0).length,
@@ -61,7 +61,7 @@ export function verdictsOn(
     return { ...contest, index, drawn, against };
   }).sort((a, b) => a.against - b.against);
   const verdicts = new Array<Verdict>(contests.length);
-  for (const { better, worse, published, converged, index, drawn } of ranked) {
+  for (const { better, worse, published, converged, metric, index, drawn } of ranked) {
     const [low, high] = central(drawn, 0.05 / family);
     // Holm's steps: the level loosens only while every clearer claim has excluded zero.
     if (low > 0 || high < 0) family--;

@@ -1,11 +1,14 @@
 /** The experiments: each is a list of named runs at a given scale, and the claims that they test. */
 import { ParselabError } from "../support/errors.ts";
+import { acrossPapers } from "./across_papers.ts";
 import { baselines } from "./baselines.ts";
+import { dependencyAblations } from "./dependency_ablations.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import type { EvaluationSpec } from "./record.ts";
 import type { Scale } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 import type { Claim } from "./summary.ts";
+import { wordConnections } from "./word_connections.ts";
 
 export interface Row {
   /** "none@2" is the row "none" with seed 2. */
@@ -24,6 +27,9 @@ export interface Experiment {
 
 const EXPERIMENTS = new Map([
   ["pretraining_comparison", pretrainingComparison],
+  ["dependency_ablations", dependencyAblations],
+  ["word_connections", wordConnections],
+  ["across_papers", acrossPapers],
   ["baselines", baselines],
 ]);
 

@@ -24,7 +24,8 @@ function bertWeights({ kind, hub, file }: RunSpec["words"][number]): number {
 
 export function estimateSeconds(spec: RunSpec): number {
   const { schedule, batchSentences } = spec.training;
-  const epoch = typeof spec.corpus === "string" ? catalogueEntry(spec.corpus).sentences.train : 1e4;
+  const all = typeof spec.corpus === "string" ? catalogueEntry(spec.corpus).sentences.train : 1e4;
+  const epoch = Math.min(all, spec.trainSentences ?? all);
   const sentences = schedule.kind === "plateau" ? PLATEAU_EPOCHS * epoch : Math.max(
     schedule.length * (schedule.unit === "epochs" ? epoch : batchSentences),
     (schedule.leastSteps ?? 0) * batchSentences,

@@ -8,7 +8,13 @@ import { cachePath } from "../support/paths.ts";
 import { type Experiment, isExperiment } from "./definitions.ts";
 import { evaluate } from "./evaluation.ts";
 import { execute } from "./execute.ts";
-import { describeCost, type ExperimentOptions, type Plan, planExperiment } from "./plan.ts";
+import {
+  describeCost,
+  type ExperimentOptions,
+  type Plan,
+  planExperiment,
+  type PlannedRun,
+} from "./plan.ts";
 import type { EvaluationRecord, RunRecord } from "./record.ts";
 import type { Scale } from "./scales.ts";
 import type { Watch } from "./stage.ts";
@@ -71,19 +77,23 @@ async function carryOut(
   watched: Watched,
 ): Promise<void> {
   for (const item of runs) if (item.due) notify(`To train: ${item.row} (${describeCost(item)})`);
+  // Each evaluation follows its last member, since weights may not outlast the machine.
+  const scoreAfter = async (last?: PlannedRun): Promise<void> => {
+    for (const scoring of evaluations) {
+      const { row, run, members, due } = scoring;
+      if (!due || runs.findLast((other) => members.includes(other)) !== last) continue;
+      notify(`Scoring ${row} on ${run.spec.corpus}`);
+      scoring.record = await evaluate(run, members.map(({ record }) => record!));
+      if (keep) await storeEvaluation(scoring.record);
+    }
+  };
+  await scoreAfter();
   for (const item of runs) {
     if (item.due) {
       item.record = (await watched((watch) => execute(item.run, watch))).record;
       if (keep) await storeRecord(item.record);
     }
-    // Each evaluation follows its last member, since weights may not outlast the machine.
-    for (const scoring of evaluations) {
-      const { row, run, members, due } = scoring;
-      if (!due || runs.findLast((other) => members.includes(other)) !== item) continue;
-      notify(`Scoring ${row} on ${run.spec.corpus}`);
-      scoring.record = await evaluate(run, members.map(({ record }) => record!));
-      if (keep) await storeEvaluation(scoring.record);
-    }
+    await scoreAfter(item);
   }
 }
 
@@ -102,7 +112,7 @@ export async function conduct(
   if (missing.length > 0 && options.only === undefined) {
     const lines = missing.map((name) => {
       const run = plan.runs.find(({ row }) => row === name);
-      return `  ${name}: ${run ? describeCost(run) : "needs its members' weights"}`;
+      return `  ${name}: ${run ? describeCost(run) : "an evaluation"}`;
     });
     const command = isExperiment(name)
       ? `deno task parselab run ${name} --scale ${scale} [--only ROW]`
@@ -113,6 +123,6 @@ export async function conduct(
     items.flatMap(({ row, record }) => record ? [{ row, record }] : []);
   const rows = recorded(plan.runs), evaluations = recorded(plan.evaluations);
   const results = { name, scale, rows, evaluations, missing, claims: experiment.claims ?? [] };
-  if (rows.length > 0) await writeTable(results);
+  if (rows.length + evaluations.length > 0) await writeTable(results);
   return results;
 }

@@ -1,11 +1,12 @@
 /** What differs between the two parsers in a run: the examples, and how they are scored. */
 import { spanParser } from "../constituency/span_parser.ts";
-import { type Split, SPLITS } from "../corpora/catalogue.ts";
-import { type Corpus, loadCorpus } from "../corpora/corpus.ts";
+import { type Split, SPLITS, type Task } from "../corpora/catalogue.ts";
+import { type Corpus, loadCorpus, type TreeOf } from "../corpora/corpus.ts";
 import { graphParser } from "../dependency/graph_parser.ts";
-import { scoreAttachments } from "../evaluate/attachments.ts";
+import { scoreAttachments, scoresByArcLength } from "../evaluate/attachments.ts";
 import { scoreBrackets } from "../evaluate/brackets.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
+import { Random } from "../support/random.ts";
 import { type Architecture, type Example, Network } from "../train/model.ts";
 import { lossCalled } from "../train/losses.ts";
 import type { Training } from "../train/loop.ts";
@@ -31,8 +32,14 @@ function bySplit<T>(make: (split: Split) => T[]): Corpus<T> {
 /** Reads a run's corpus, and tags it if the run needs that. */
 export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
   const { spec } = run;
+  const read = async <T extends Task>(task: T): Promise<Corpus<TreeOf[T]>> => {
+    const corpus = await loadCorpus(task, spec.corpus);
+    // The sample keeps its order, since the tagger's folds are contiguous.
+    const kept = new Set(new Random("sample").shuffled(corpus.train).slice(0, spec.trainSentences));
+    return { ...corpus, train: corpus.train.filter((tree) => kept.has(tree)) };
+  };
   if (spec.task === "constituency") {
-    const corpus = await loadCorpus(spec.task, spec.corpus);
+    const corpus = await read(spec.task);
     const job: Job<Phrase> = {
       architecture: spanParser,
       examples: bySplit((split) => corpus[split].map((gold) => ({ words: wordsOf(gold), gold }))),
@@ -44,7 +51,7 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
     };
     return job;
   }
-  const corpus = await loadCorpus(spec.task, spec.corpus);
+  const corpus = await read(spec.task);
   const tagging = spec.tagger ? await tagCorpus(run, spec.tagger, corpus, watch) : undefined;
   const job: Job<Arc[]> = {
     architecture: graphParser,
@@ -58,7 +65,8 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
     metric: "las",
     score(split, predicted): Evaluation {
       const trees = corpus[split].map((tree, i) => withArcs(tree, predicted[i]));
-      return scoreAttachments(corpus[split], trees, spec.scoring);
+      const byArcLength = scoresByArcLength(corpus[split], trees, spec.scoring);
+      return { ...scoreAttachments(corpus[split], trees, spec.scoring), byArcLength };
     },
     tagging,
   };

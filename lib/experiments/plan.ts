@@ -54,7 +54,10 @@ export async function planExperiment(
     runs,
     evaluations: await Promise.all(evaluations.map(async ({ row, ...spec }) => {
       const members = spec.members.map((member) => runs.find(({ row }) => row === member)!);
-      const run = identifyEvaluation({ ...spec, members: members.map(({ run }) => run.hash) });
+      const run = await identifyEvaluation({
+        ...spec,
+        members: members.map(({ run }) => run.hash),
+      });
       const record = await findEvaluation(run.hash), due = isDue(row, record);
       // Having a record is not having weights.
       for (const member of due ? members : []) {

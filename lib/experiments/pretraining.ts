@@ -1,11 +1,12 @@
 /** Pre-training as a run: its spec, its hash, and the model and record that it leaves. */
 import { basename, join } from "node:path";
 import { device } from "../engine/tf.ts";
-import { type Evaluation, scoresOf } from "../evaluate/counts.ts";
+import { scoresOf } from "../evaluate/counts.ts";
 import { writeModel } from "../models/folder.ts";
-import { languageModel, LanguageModelSettings, outputWords } from "../pretrain/language_model.ts";
-import { LANGUAGE_MODEL } from "../pretrain/scales.ts";
+import { LanguageModelSettings } from "../pretrain/language_model.ts";
+import { PRETRAINED } from "../pretrain/models.ts";
 import { openText, type Text } from "../pretrain/text.ts";
+import { WordOrderSettings } from "../pretrain/word_order.ts";
 import { notify } from "../support/errors.ts";
 import { fileDigest } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
@@ -14,6 +15,7 @@ import type { Training } from "../train/loop.ts";
 import { type Example, Network } from "../train/model.ts";
 import { TrainingSettings } from "../train/schedule.ts";
 import { type Trained, trainOnce } from "./cache.ts";
+import { overlapOf } from "./overlap.ts";
 import { circumstances, RECORD_FORMAT, writeRecord } from "./record.ts";
 import { hashOf, TRAINING_REVISION } from "./spec.ts";
 import { type Choices, withChanges } from "./specify.ts";
@@ -22,14 +24,16 @@ import { trainStage, type Watch } from "./stage.ts";
 /** Raised when a change to the holding out, counting or shuffling of text alters results. */
 const TEXT_REVISION = 1;
 
-const PretrainingSpec = z.strictObject({
-  task: z.literal("language-model"),
+const common = {
   text: z.array(z.string()).min(1),
-  model: LanguageModelSettings,
   training: TrainingSettings,
   seed: z.int().nonnegative(),
   precision: z.enum(["F32", "F16"]),
-});
+};
+const PretrainingSpec = z.discriminatedUnion("task", [
+  z.strictObject({ task: z.literal("language-model"), ...common, model: LanguageModelSettings }),
+  z.strictObject({ task: z.literal("word-order"), ...common, model: WordOrderSettings }),
+]);
 export type PretrainingSpec = Readonly<z.infer<typeof PretrainingSpec>>;
 
 export interface PretrainingChoices extends Pick<Choices, "scale" | "steps" | "seed" | "set"> {
@@ -43,7 +47,7 @@ export function specifyPretraining(
 ): PretrainingSpec {
   const { text, scale = "compact", seed = 1 } = choices;
   const precision = scale === "paper" ? "F32" : "F16";
-  const spec = { task, text, ...LANGUAGE_MODEL[scale], seed, precision };
+  const spec = { task, text, ...PRETRAINED[task].presets[scale], seed, precision };
   return validate(PretrainingSpec, withChanges(spec, choices), "the run's settings");
 }
 
@@ -58,7 +62,7 @@ export async function identifyPretraining(given: PretrainingSpec): Promise<Pretr
   const spec = { ...given, text: given.text.map(userPath) }, data: Record<string, string> = {};
   for (const [i, path] of spec.text.entries()) data[`text.${i}`] = await fileDigest(path);
   const portable = { ...spec, text: spec.text.map((path) => basename(path)) };
-  const revisions = [TRAINING_REVISION, TEXT_REVISION, languageModel.revision];
+  const revisions = [TRAINING_REVISION, TEXT_REVISION, PRETRAINED[spec.task].blueprint.revision];
   return { spec, portable, data, hash: hashOf({ spec: portable, data, revisions }) };
 }
 
@@ -70,10 +74,10 @@ export async function newPretraining(
   { spec, data }: Pretraining,
 ): Promise<Training<number> & { text: Text }> {
   const text = await openText(spec.text, hashOf([data, TEXT_REVISION])), { seed } = spec;
-  const inventory = outputWords(text, spec.model.vocabulary);
+  const model = PRETRAINED[spec.task], inventory = model.inventory(text, spec.model.vocabulary);
   const description = { words: [], vocabularies: [], settings: spec.model, inventory };
   return {
-    network: new Network(languageModel, description, { seed }),
+    network: new Network<number>(model.blueprint, description, { seed }),
     examples: { sizes: text.sizes, read: (shard) => text.read(shard).map(unlabelled) },
     ...{ settings: spec.training, seed, text },
   };
@@ -85,19 +89,14 @@ export function executePretraining(
 ): Promise<Trained<PretrainingSpec>> {
   const { hash, data, portable: spec } = run, { task, precision } = spec;
   return trainOnce(hash, async (folder) => {
-    notify(`Run ${hash}: training a language model on the ${device === "cpu" ? "CPU" : "GPU"}.`);
+    const { name, loss, report } = PRETRAINED[task];
+    notify(`Run ${hash}: training a ${name} on the ${device === "cpu" ? "CPU" : "GPU"}.`);
     const about = circumstances(device), training = await newPretraining(run);
     using network = training.network;
-    const heldOut = training.text.heldOut.map(unlabelled);
-    const score = (): Evaluation => {
-      const nats = network.predict(heldOut).map((x) => Number(x.toFixed(3)));
-      const counts = { nats, words: heldOut.map(({ words }) => words.length + 1) };
-      const rule = "held-out sentences, end marks counted, mean of both directions";
-      return { rule, scores: scoresOf(counts, "loss", "perplexity"), counts };
-    };
+    const { heldOut } = training.text, overlap = await overlapOf(training.text);
     const { stored, position: { step, words, seconds, curve } } = await trainStage(training, {
-      ...{ ...watch, stage: "language model", metric: "log-likelihood", folder, precision },
-      evaluate: () => -score().scores.loss,
+      ...{ ...watch, stage: name, metric: "log-likelihood", folder, precision },
+      evaluate: () => -scoresOf(loss(network, heldOut), "loss").loss,
     });
     const origin = {
       run: hash,
@@ -108,7 +107,8 @@ export function executePretraining(
     await writeModel(folder, { task, training: origin, networks: { [task]: stored } }, precision);
     await writeRecord(join(folder, "record.json"), {
       ...{ format: RECORD_FORMAT, hash, spec, data, ...about },
-      ...{ parameters: network.parameters.size, steps: step, words, seconds, curve, dev: score() },
+      ...{ parameters: network.parameters.size, steps: step, words, seconds, curve, overlap },
+      dev: report(loss(network, heldOut), network, heldOut),
     });
   });
 }

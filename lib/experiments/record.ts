@@ -43,6 +43,8 @@ export interface RunRecord<Spec = RunSpec> {
   /** The accuracy of the predicted tags that a dependency parser read, by split. */
   readonly tagAccuracy?: Record<string, number>;
   readonly calibration?: Calibration;
+  /** Of pre-training: the dev and test sentences in its text, for each corpus that was checked. */
+  readonly overlap?: Record<string, number>;
   readonly dev: Evaluation;
   readonly test?: Evaluation;
 }
@@ -59,6 +61,8 @@ export interface EvaluationSpec {
   readonly corpus: string;
   /** Score a fixed sample of so many test sentences, in place of the dev and test sets. */
   readonly sample?: number;
+  /** In place of parsing, connect words: by the shipped word-ordering model, or by a baseline. */
+  readonly connections?: { by: "attention" | "random" | "nearest"; distance: number };
 }
 
 export interface EvaluationRecord extends
@@ -99,6 +103,7 @@ const Stored = z.looseObject({
   curve: Curve,
   tagAccuracy: numbers.optional(),
   calibration: Calibration.optional(),
+  overlap: numbers.optional(),
   dev: Scored,
   test: Scored.optional(),
 });

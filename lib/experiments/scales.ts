@@ -69,6 +69,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       ...tables(512, { ...ALL_WORDS, alpha: 1 }),
       bert: bert(1),
       elmo: { learnScale: false, dropout: 0.5 },
+      "word-order": { pretrained: true, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -97,6 +98,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       ...tables(64, COMMON_WORDS),
       bert: bert(0.05),
       elmo: { learnScale: false, dropout: 0.5 },
+      "word-order": { pretrained: true, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -126,6 +128,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
       ...tables(16, ALL_WORDS),
       bert: bert(0.02),
       elmo: { learnScale: false, dropout: 0.5 },
+      "word-order": { pretrained: true, dropout: 0.5 },
     },
     parser: {
       encoder: {
@@ -149,6 +152,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       ...tables(300, ALL_WORDS),
       bert: bert(0.025),
       elmo: { learnScale: true, dropout: 0 },
+      "word-order": { pretrained: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 200, layers: 3, pairWidth: null, arcHidden: 200, labelHidden: 200 },
@@ -166,6 +170,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       ...tables(100, COMMON_WORDS),
       bert: bert(0.04),
       elmo: { learnScale: true, dropout: 0 },
+      "word-order": { pretrained: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 128, layers: 3, pairWidth: 128, arcHidden: 64, labelHidden: 128 },
@@ -192,6 +197,7 @@ export const DEPENDENCY: Record<Scale, Preset<GraphSettings>> = {
       ...tables(16, ALL_WORDS),
       bert: bert(0.01),
       elmo: { learnScale: true, dropout: 0 },
+      "word-order": { pretrained: true, dropout: 0 },
     },
     parser: {
       ...{ hidden: 32, layers: 2, pairWidth: 32, arcHidden: 32, labelHidden: 32 },

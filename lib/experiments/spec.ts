@@ -29,6 +29,7 @@ const common = {
 const run = {
   ...common,
   corpus: CorpusSource,
+  trainSentences: count.optional(),
   loss: z.string().optional(),
   /** How the weights are stored. Scores are those of the stored weights. */
   precision: z.enum(["F32", "F16"]),
@@ -154,6 +155,7 @@ export async function identify(given: RunSpec, digests: Record<string, string> =
     ? hashOf({
       spec: portable.tagger,
       data: Object.entries(data).filter(([role]) => /^(corpus|tagger)/.test(role)),
+      trainSentences: spec.trainSentences,
       precision: spec.precision,
       revisions: revisions(tagger, portable.tagger.words),
     })

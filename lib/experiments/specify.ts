@@ -1,9 +1,10 @@
 /** Builds a run's spec from a scale and a few choices. */
 import { catalogueEntry, type Task } from "../corpora/catalogue.ts";
 import type { CorpusSource } from "../corpora/corpus.ts";
+import { shippedFolder } from "../models/folder.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { packagePath, userPath } from "../support/paths.ts";
+import { userPath } from "../support/paths.ts";
 import type { WordsSpec } from "../train/description.ts";
 import type { TrainingSettings } from "../train/schedule.ts";
 import { ALIASES, definedWords } from "../words/kinds.ts";
@@ -20,6 +21,8 @@ export interface Choices {
   readonly loss?: string;
   /** The length of training, with the schedule fitted to it. */
   readonly steps?: number;
+  /** Train on a sample of so many sentences, which is the same for every seed. */
+  readonly trainSentences?: number;
   readonly seed?: number;
   /** Whether a dependency parser reads predicted tags; it does by default. */
   readonly tags?: boolean;
@@ -29,7 +32,8 @@ export interface Choices {
 
 const DEFAULT_FILES = new Map([
   ["glove", "glove.840B.300d"],
-  ["elmo", packagePath("results", "models", "en-elmo")],
+  ["elmo", shippedFolder("en-elmo")],
+  ["word-order", shippedFolder("en-word-order")],
 ]);
 
 function wordsFrom(text: string, task: Task, builtIn: Record<string, object>): WordsSpec[] {
@@ -39,10 +43,10 @@ function wordsFrom(text: string, task: Task, builtIn: Record<string, object>): W
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s), kind = ALIASES.get(name) ?? name;
     const file = given || DEFAULT_FILES.get(name);
-    const needsFile = ["vectors", "bert", "elmo"].includes(kind);
+    const needsFile = ["vectors", "bert", "elmo", "word-order"].includes(kind);
     if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
       throw new ParselabError(
-        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo, elmo:FOLDER or bert:NAME; join several with +`,
+        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo[:FOLDER], word-order[:FOLDER] or bert:NAME; join several with +`,
       );
     }
     if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
@@ -108,6 +112,7 @@ export function specify(task: Task, choices: Choices): RunSpec {
     corpus,
     words,
     training,
+    trainSentences: choices.trainSentences,
     loss: choices.loss,
     seed,
     precision: scale === "paper" ? "F32" : "F16",

@@ -1,7 +1,7 @@
 /** An experiment's rows with their seeds pooled, and its verdicts: pure functions of its records. */
-import type { Evaluation, Metric } from "../evaluate/counts.ts";
+import { type Evaluation, type Metric, METRICS } from "../evaluate/counts.ts";
 import { type Contest, meanInterval, meanScore, verdictsOn } from "../evaluate/verdicts.ts";
-import { mean } from "../support/arrays.ts";
+import { mean, sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { bestPoint } from "../train/schedule.ts";
 import type { Results } from "./experiment.ts";
@@ -27,14 +27,15 @@ interface Pooled {
 function pool({ rows, evaluations }: Results): Map<string, Pooled> {
   const pooled = new Map<string, Pooled>();
   const add = (name: string, runs: RunRecord[], seed: Pooled["seeds"][number]): void => {
-    const [row] = name.split("@"), metric = runs[0].spec.task === "dependency" ? "las" : "f1";
+    const [row] = name.split("@"), { scores } = (seed.dev ?? seed.test)!;
+    const metric = (["f1", "las", "overlap"] as const).find((name) => name in scores)!;
     const entry = pooled.get(row) ?? { row, metric, runs: [], seeds: [], outside: [] };
     entry.runs.push(...runs), entry.seeds.push(seed), pooled.set(row, entry);
   };
   for (const { row, record } of rows) add(row, [record], record);
   for (const { row, record } of evaluations) {
     const members = rows.map((r) => r.record).filter((r) => record.spec.members.includes(r.hash));
-    if (record.dev) add(row, members, record);
+    if (record.dev || members.length === 0) add(row, members, record);
     else pooled.get(row.split("@")[0])?.outside.push(record.test);
   }
   return pooled;
@@ -52,18 +53,35 @@ export interface RowSummary {
   readonly test?: Scored;
   readonly outside?: Scored;
 }
-type Scored = { readonly scores: Record<string, number>; readonly interval: [number, number] };
 
-/** A line for each row, with its seeds pooled. */
+interface Scored {
+  readonly scores: Record<string, number>;
+  readonly interval: [number, number];
+  /** The standard deviation of F1 or LAS over seeds, if there are several. */
+  readonly spread?: number;
+  /** A dependency parser's LAS, by the length of the gold arc. */
+  readonly byArcLength?: Record<string, number>;
+}
+
+function scoredBy(metric: Metric, all: Evaluation[]): Scored | undefined {
+  if (all.length === 0) return;
+  const counts = all.map(({ counts }) => counts), metrics = Object.keys(all[0].scores) as Metric[];
+  const scores = Object.fromEntries(metrics.map((m) => [m, meanScore(counts, m)]));
+  const squares = sum(all.map((one) => (one.scores[metric] - scores[metric]) ** 2));
+  const bands = all.every(({ byArcLength }) => byArcLength) && Object.keys(all[0].byArcLength!)
+    .map((band) => [band, mean(all.map(({ byArcLength }) => METRICS.las(byArcLength![band])))]);
+  return {
+    ...{ scores, interval: meanInterval(counts, metric) },
+    ...(all.length > 1 && { spread: Math.sqrt(squares / (all.length - 1)) }),
+    ...(bands && { byArcLength: Object.fromEntries(bands) }),
+  };
+}
+
+/** A line for each trained row, with its seeds pooled. */
 export function summarise(results: Results): RowSummary[] {
-  return Array.from(pool(results).values(), ({ row, metric, runs, seeds, outside }) => {
-    const scored = (all: Evaluation[]): Scored | undefined => {
-      if (all.length === 0) return;
-      const counts = all.map(({ counts }) => counts),
-        metrics = Object.keys(all[0].scores) as Metric[];
-      const scores = Object.fromEntries(metrics.map((m) => [m, meanScore(counts, m)]));
-      return { scores, interval: meanInterval(counts, metric) };
-    };
+  const trained = [...pool(results).values()].filter(({ runs }) => runs.length > 0);
+  return trained.map(({ row, metric, runs, seeds, outside }) => {
+    const scored = (all: Evaluation[]): Scored | undefined => scoredBy(metric, all);
     const { corpus } = runs[0].spec;
     return {
       ...{ row, corpus: typeof corpus === "string" ? corpus : corpus.train },
@@ -101,11 +119,11 @@ export function judge(results: Results): Record<string, string | number | undefi
       better: a,
       worse: b,
       published,
+      metric: sides[0].metric,
       converged: sides.every((s) => s.runs.every(converged)),
     };
   });
-  const metric = pooled.values().next().value?.metric ?? "f1";
-  const verdicts = verdictsOn(contests, metric, claims.length);
+  const verdicts = verdictsOn(contests, claims.length);
   return claims.map((declared) => {
     const { claim, published } = declared, k = ready.indexOf(declared);
     if (k < 0) return { claim, published, verdict: "not run" };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Calibration } from "../evaluate/calibration.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists, fileDigest, readBytes, sha256, writeAtomically } from "../support/files.ts";
+import { packagePath } from "../support/paths.ts";
 import {
   decodeWeights,
   encodeWeights,
@@ -16,6 +17,10 @@ import { Description } from "../train/description.ts";
 
 /** The parsers in `results/models`. */
 export const SHIPPED = ["en-constituency", "en-dependency"];
+
+export function shippedFolder(name: string): string {
+  return packagePath("results", "models", name);
+}
 
 const FORMAT = 1;
 const CARD = "model.json", WEIGHTS = "weights.safetensors";
@@ -32,7 +37,7 @@ export type Provenance = z.infer<typeof Provenance>;
 
 const Card = z.object({
   format: z.literal(FORMAT),
-  task: z.enum(["constituency", "dependency", "tagging", "language-model"]),
+  task: z.enum(["constituency", "dependency", "tagging", "language-model", "word-order"]),
   training: Provenance,
   calibration: Calibration.optional(),
   /** The SHA-256 of the weight file. */
@@ -47,7 +52,7 @@ export interface StoredNetwork {
 }
 
 export interface StoredModel extends Pick<Card, "task" | "training" | "calibration"> {
-  /** By role: `parser`, and `tagger` where there is one; or `language-model`. */
+  /** By role: `parser`, and `tagger` where there is one; or a pre-trained model's task. */
   readonly networks: Record<string, StoredNetwork>;
 }
 
@@ -57,6 +62,10 @@ export function holdsModel(folder: string): boolean {
 
 function readCard(folder: string): Promise<Card> {
   return readVersioned(join(folder, CARD), Card, FORMAT);
+}
+
+export async function weightsDigest(folder: string): Promise<string> {
+  return (await readCard(folder)).weights;
 }
 
 function writeCard(folder: string, card: Card): Promise<void> {

@@ -5,7 +5,7 @@ import type { TreeOf } from "../corpora/corpus.ts";
 import { graphParser } from "../dependency/graph_parser.ts";
 import { tagger } from "../dependency/tagger.ts";
 import { ParselabError } from "../support/errors.ts";
-import { packagePath, userPath } from "../support/paths.ts";
+import { userPath } from "../support/paths.ts";
 import { type Architecture, Network } from "../train/model.ts";
 import type { Phrase } from "../treebank/tree.ts";
 import { type Analyser, graphAnalyser, spanAnalyser } from "./analyser.ts";
@@ -14,6 +14,7 @@ import {
   type Provenance,
   readModel,
   SHIPPED,
+  shippedFolder,
   type StoredModel,
   type StoredNetwork,
 } from "./folder.ts";
@@ -29,9 +30,7 @@ export function openNetwork<T>(architecture: Architecture<T>, stored: StoredNetw
 }
 
 async function readParser(model: string): Promise<StoredModel> {
-  const folder = SHIPPED.includes(model)
-    ? packagePath("results", "models", model)
-    : userPath(model);
+  const folder = SHIPPED.includes(model) ? shippedFolder(model) : userPath(model);
   if (!holdsModel(folder)) {
     throw new ParselabError(`${model}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
   }

@@ -2,6 +2,7 @@
 import type { ElmoOptions } from "../nn/elmo.ts";
 import type { TrainingSettings } from "../train/schedule.ts";
 import type { LanguageModelSettings } from "./language_model.ts";
+import type { WordOrderSettings } from "./word_order.ts";
 
 /** `filters` gives the number of each width, from 1 up. */
 function elmo(
@@ -62,3 +63,37 @@ export const LANGUAGE_MODEL = {
     training: training(16, 1e-2, 10),
   },
 } satisfies Record<string, { model: LanguageModelSettings; training: TrainingSettings }>;
+
+function wordOrder(
+  { embedding, hidden, pairs, dropout }: Record<
+    "embedding" | "hidden" | "pairs" | "dropout",
+    number
+  >,
+  wordWidth: number,
+  vocabulary: number,
+): WordOrderSettings {
+  const encoder = {
+    embedding,
+    hidden,
+    layers: 2,
+    attention: true,
+    attentionHidden: pairs,
+    dropout,
+  };
+  return { encoder, outputHidden: pairs, wordWidth, vocabulary };
+}
+
+export const WORD_ORDER = {
+  paper: {
+    model: wordOrder({ embedding: 50, hidden: 512, pairs: 256, dropout: 0.5 }, 64, 800_000),
+    training: { ...training(32, 2e-3, 1), adam: { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 } },
+  },
+  compact: {
+    model: wordOrder({ embedding: 32, hidden: 96, pairs: 64, dropout: 0 }, 64, 30_000),
+    training: training(48, 3e-3, 1),
+  },
+  smoke: {
+    model: wordOrder({ embedding: 8, hidden: 12, pairs: 16, dropout: 0 }, 8, 200),
+    training: training(16, 2e-2, 30),
+  },
+} satisfies Record<string, { model: WordOrderSettings; training: TrainingSettings }>;

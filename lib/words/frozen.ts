@@ -1,10 +1,14 @@
 import { withoutGradient } from "../engine/gradient.ts";
+import type { Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
+import { dropout, scalarMix } from "../nn/layers.ts";
 import { sum } from "../support/arrays.ts";
+import type { Sentence } from "../treebank/sentence.ts";
+import type { WordRepresentation } from "./representation.ts";
 
 const KEPT_BYTES = 2 ** 30;
 
-/** A frozen encoder's states for the training data: computed once, while there is room to keep them. */
+/** A frozen encoder's states during training: computed once, while there is room to keep them. */
 export class FrozenStates<Item> {
   readonly #kept = new Map<string, Float32Array>();
   #bytes = 0;
@@ -15,6 +19,11 @@ export class FrozenStates<Item> {
     private readonly describe: (item: Item) => { key: string; rows: number },
     private readonly compute: (items: readonly Item[]) => tf.Tensor,
   ) {}
+
+  /** Whether training has begun. The dev set then recurs too; a user's input does not. */
+  get inUse(): boolean {
+    return this.#bytes > 0;
+  }
 
   /** What `compute` gives. */
   recall(items: readonly Item[]): tf.Tensor {
@@ -36,4 +45,24 @@ export class FrozenStates<Item> {
     });
     return tf.tensor(all, [all.length / width, width]);
   }
+}
+
+/** A learned mix of a frozen encoder's layers, each [rows, width]. */
+export function frozenMix(
+  parameters: Parameters,
+  settings: { width: number; layers: number; learnScale: boolean; dropout: number },
+  encode: (sentences: readonly Sentence[]) => tf.Tensor[],
+): WordRepresentation {
+  const { width, layers } = settings, mix = scalarMix(parameters, layers, settings.learnScale);
+  const describe = ({ words }: Sentence) => ({ key: words.join("\t"), rows: words.length + 2 });
+  const kept = new FrozenStates(layers * width, describe, (some) => tf.concat(encode(some), 1));
+  return {
+    width,
+    embed(sentences, noise): tf.Tensor {
+      const states = noise || kept.inUse
+        ? tf.split(kept.recall(sentences), layers, 1)
+        : encode(sentences);
+      return dropout(mix(states), settings.dropout, noise);
+    },
+  };
 }

@@ -13,6 +13,7 @@ import { elmo } from "./elmo/kind.ts";
 import type { Fitted, WordRepresentation, WordsKind } from "./representation.ts";
 import { table, vectors } from "./table.ts";
 import { tags } from "./tags.ts";
+import { wordOrder } from "./word_order.ts";
 
 /** Other names that users give. */
 export const ALIASES = new Map(Object.entries({
@@ -23,7 +24,7 @@ export const ALIASES = new Map(Object.entries({
 }));
 
 const BUILT_IN = new Map<string, WordsKind>(
-  Object.entries({ characters, table, vectors, tags, bert, elmo }),
+  Object.entries({ characters, table, vectors, tags, bert, elmo, "word-order": wordOrder }),
 );
 const defined = new Map<string, WordsKind>();
 

@@ -9,11 +9,10 @@ import {
   SENTENCE_END,
   SENTENCE_START,
 } from "../../nn/elmo.ts";
-import { dropout, scalarMix } from "../../nn/layers.ts";
 import { dropoutRate, z } from "../../support/schema.ts";
 import { distinct, numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
-import { FrozenStates } from "../frozen.ts";
+import { frozenMix } from "../frozen.ts";
 import {
   type Fitted,
   layoutOf,
@@ -59,15 +58,6 @@ export const elmo: WordsKind<z.infer<typeof Settings>, ElmoOptions> = {
   build(settings, options, parameters): WordRepresentation {
     const width = 2 * options.lstm.projection_dim, layers = 1 + options.lstm.n_layers;
     const encode = elmoEncoder(parameters.atRate(0), options);
-    const mix = scalarMix(parameters.scope("mix"), layers, settings.learnScale);
-    const describe = ({ words }: Sentence) => ({ key: words.join("\t"), rows: words.length + 2 });
-    const frozen = new FrozenStates(layers * width, describe, (some) => tf.concat(encode(some), 1));
-    return {
-      width,
-      embed(sentences, noise): tf.Tensor {
-        const states = noise ? tf.split(frozen.recall(sentences), layers, 1) : encode(sentences);
-        return dropout(mix(states), settings.dropout, noise);
-      },
-    };
+    return frozenMix(parameters.scope("mix"), { ...settings, width, layers }, encode);
   },
 };

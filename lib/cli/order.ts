@@ -1,0 +1,21 @@
+import { openWordOrderer } from "../models/word_orderer.ts";
+import { streamItems } from "../support/lines.ts";
+import { checkWords } from "../treebank/sentence.ts";
+import { tokensFormat } from "../treebank/tokens.ts";
+import { inputPath, print } from "./output.ts";
+
+export async function order(
+  model: string,
+  file: string,
+  { beam, json }: { beam?: number; json?: boolean },
+): Promise<void> {
+  using orderer = await openWordOrderer(model);
+  const path = inputPath(file);
+  for await (const run of streamItems(path, tokensFormat)) {
+    for (const { words, line } of run) {
+      checkWords(words, `${path === "-" ? "standard input" : path}:${line}: the bag`);
+      const orders = orderer.order(words, { beam });
+      print(json ? JSON.stringify({ line, orders }) : orders[0].words.join(" "));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/** Wang et al., Tables 1 and 2, their remark on tags, and a control that they lack. */
+import { holdsModel, shippedFolder } from "../models/folder.ts";
+import { gloveExtract } from "./baselines.ts";
+import type { Experiment, Row } from "./definitions.ts";
+import type { Scale } from "./scales.ts";
+import { type Choices, specify } from "./specify.ts";
+import type { Claim } from "./summary.ts";
+
+const ABLATED = shippedFolder("en-word-order-no-attention");
+
+type Change = Partial<Choices> & { readonly add?: string };
+
+/** The paper's baseline reads GloVe, characters and tags; a row adds words to those. */
+export function wangRow(row: string, scale: Scale, { add, ...choices }: Change): Row {
+  const { words: glove, digests } = gloveExtract();
+  const first = { smoke: "table", compact: glove, paper: "glove" }[scale];
+  const words = [first, "characters", add].filter(Boolean).join("+");
+  const corpus = scale === "smoke" ? "ud-sample" : choices.corpus ?? "ud-en-ewt";
+  return { row, digests, spec: specify("dependency", { ...choices, scale, corpus, words }) };
+}
+
+/** A row for each seed. A smoke run has one. */
+export function seeded(row: Row, scale: Scale): Row[] {
+  return (scale === "smoke" ? [1] : [1, 2, 3]).map((seed) => (
+    { ...row, row: seed === 1 ? row.row : `${row.row}@${seed}`, spec: { ...row.spec, seed } }
+  ));
+}
+
+export const SMALL = { trainSentences: 2000 };
+
+const MAIN: Record<string, Change> = {
+  "baseline": {},
+  "wo": { add: "word-order" },
+  "lm": { add: "elmo" },
+  "lm-wo": { add: "elmo+word-order" },
+};
+const WITHOUT_ATTENTION: Record<string, Change> = {
+  "wo-no-attention": { add: `word-order:${ABLATED}` },
+  "lm-wo-no-attention": { add: `elmo+word-order:${ABLATED}` },
+};
+const REMARKS: Record<string, Change> = {
+  "no-tags": { tags: false },
+  "no-tags-wo": { tags: false, add: "word-order" },
+  "wo-untrained": { add: "word-order", set: { "words.2.pretrained": false } },
+};
+
+/** Published effects are differences in LAS, on the Penn Treebank or, for GUM, on CoNLL 2009. */
+const CLAIMS: Claim[] = ([
+  ["Word ordering helps", "wo", "baseline", 0.56],
+  ["The language model helps", "lm", "baseline", 0.9],
+  ["Word ordering adds to the language model", "lm-wo", "lm", 0.37],
+  ["Self-attention is part of the gain", "wo", "wo-no-attention", 0.27],
+  ["So it is beside the language model", "lm-wo", "lm-wo-no-attention", 0.27],
+  ["Word ordering helps without tags", "no-tags-wo", "no-tags"],
+  ["The gain is from pre-training, and not from width", "wo", "wo-untrained"],
+  ["Word ordering helps on all of EWT", "full-wo", "full-baseline", 0.56],
+  ["There too it adds to the language model", "full-lm-wo", "full-lm", 0.37],
+  ["Word ordering helps on GUM", "gum-wo", "gum-baseline", 0.57],
+  ["There too it adds to the language model", "gum-lm-wo", "gum-lm", 0.35],
+] as const).map(([claim, better, worse, published]) => ({ claim, better, worse, published }));
+
+export function dependencyAblations(scale: Scale): Experiment {
+  const rows = (prefix: string, changes: Record<string, Change>, shared: Change): Row[] =>
+    Object.entries(changes).map(([row, own]) =>
+      wangRow(prefix + row, scale, { ...shared, ...own })
+    );
+  // The ablated model is a second pre-training, and its rows need it to be identified.
+  const ablations = { ...MAIN, ...(holdsModel(ABLATED) && WITHOUT_ATTENTION), ...REMARKS };
+  const small = rows("", ablations, SMALL).flatMap((row) => seeded(row, scale));
+  const large = [
+    ...rows("full-", MAIN, {}),
+    ...rows("gum-", MAIN, { ...SMALL, corpus: "ud-en-gum" }),
+  ];
+  return { rows: scale === "smoke" ? small : [...small, ...large], claims: CLAIMS };
+}

@@ -1,0 +1,24 @@
+/** Wang et al., section 4.3: do the word-ordering model's connections follow dependency arcs? */
+import type { Experiment } from "./definitions.ts";
+import type { Scale } from "./scales.ts";
+
+export function wordConnections(scale: Scale): Experiment {
+  const corpus = scale === "smoke" ? "ud-sample" : "ud-en-ewt";
+  const row = (row: string, by: "attention" | "random" | "nearest", distance: number) => (
+    { row, members: [], corpus, connections: { by, distance } }
+  );
+  return {
+    rows: [],
+    evaluations: [
+      ...[row("attention", "attention", 1), row("random", "random", 1)],
+      ...[row("adjacent", "nearest", 1), row("far-attention", "attention", 2)],
+      ...[row("far-random", "random", 2), row("far-nearest", "nearest", 2)],
+    ],
+    claims: [
+      ["Attention finds arcs better than chance", "attention", "random"],
+      ["And better than the adjacent word", "attention", "adjacent"],
+      ["It finds non-adjacent arcs better than chance", "far-attention", "far-random"],
+      ["And better than the word two away", "far-attention", "far-nearest"],
+    ].map(([claim, better, worse]) => ({ claim, better, worse })),
+  };
+}
