@@ -71,7 +71,12 @@ Deno.test("every committed record opens, and its scores follow from its counts",
 Deno.test("the committed tables follow from the committed records", async () => {
   await using folder = scratch();
   using _ = withVariables({ PARSELAB_RESULTS: folder.path() });
-  for (const name of ["pretraining_comparison", "baselines"]) {
+  for (
+    const name of Array.from(
+      Deno.readDirSync(packagePath("results", "tables")),
+      (f) => basename(f.name, ".csv"),
+    )
+  ) {
     await runExperiment(name, { scale: "compact" });
     const [ours, committed] = [folder.path(), packagePath("results")].map((store) =>
       Deno.readTextFileSync(`${store}/tables/${name}.csv`)

@@ -1,6 +1,6 @@
 /** Wang et al.'s word ordering in Kitaev et al.'s parser, and beside Kitaev et al.'s BERT. */
 import type { Experiment, Row } from "./definitions.ts";
-import { seeded, SMALL, wangRow } from "./dependency_ablations.ts";
+import { seeded, SMALL, wangRow } from "./rows.ts";
 import type { Scale } from "./scales.ts";
 import { specify } from "./specify.ts";
 

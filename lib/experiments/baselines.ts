@@ -1,17 +1,9 @@
 /** Both parsers from scratch. Step counts are what `train --minutes` gave; see docs/runs.md. */
-import { join } from "node:path";
-import { folderSetting } from "../support/paths.ts";
 import type { Experiment, Row } from "./definitions.ts";
+import { gloveExtract } from "./rows.ts";
 import type { Scale } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 import { type Choices, specify } from "./specify.ts";
-
-/** The GloVe vectors of the committed runs, as a run's first words. */
-export function gloveExtract(): { words: string; digests: Record<string, string> } {
-  const file = join(folderSetting("PARSELAB_MIRROR") ?? "", "glove", "glove.en.100d.txt.gz");
-  const digest = "d18c93a4ad9ebccbabedfd4505a503b874747b107c74eaa44acf857554ea3e5f";
-  return { words: `glove:${file}`, digests: { "words.0": digest } };
-}
 
 export function baselines(scale: Scale): Experiment {
   const row = (row: string, task: RunSpec["task"], choices: Choices): Row => {

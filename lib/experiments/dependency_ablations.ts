@@ -1,32 +1,11 @@
 /** Wang et al., Tables 1 and 2, their remark on tags, and a control that they lack. */
 import { holdsModel, shippedFolder } from "../models/folder.ts";
-import { gloveExtract } from "./baselines.ts";
 import type { Experiment, Row } from "./definitions.ts";
+import { type Change, seeded, SMALL, wangRow } from "./rows.ts";
 import type { Scale } from "./scales.ts";
-import { type Choices, specify } from "./specify.ts";
 import type { Claim } from "./summary.ts";
 
 const ABLATED = shippedFolder("en-word-order-no-attention");
-
-type Change = Partial<Choices> & { readonly add?: string };
-
-/** The paper's baseline reads GloVe, characters and tags; a row adds words to those. */
-export function wangRow(row: string, scale: Scale, { add, ...choices }: Change): Row {
-  const { words: glove, digests } = gloveExtract();
-  const first = { smoke: "table", compact: glove, paper: "glove" }[scale];
-  const words = [first, "characters", add].filter(Boolean).join("+");
-  const corpus = scale === "smoke" ? "ud-sample" : choices.corpus ?? "ud-en-ewt";
-  return { row, digests, spec: specify("dependency", { ...choices, scale, corpus, words }) };
-}
-
-/** A row for each seed. A smoke run has one. */
-export function seeded(row: Row, scale: Scale): Row[] {
-  return (scale === "smoke" ? [1] : [1, 2, 3]).map((seed) => (
-    { ...row, row: seed === 1 ? row.row : `${row.row}@${seed}`, spec: { ...row.spec, seed } }
-  ));
-}
-
-export const SMALL = { trainSentences: 2000 };
 
 const MAIN: Record<string, Change> = {
   "baseline": {},

@@ -1,5 +1,7 @@
 /** Kitaev et al., section 3: Tables 1 and 5, and the remarks beside them. */
+import { cachePath } from "../support/paths.ts";
 import type { Experiment, Row } from "./definitions.ts";
+import { seeded } from "./rows.ts";
 import type { Scale } from "./scales.ts";
 import { type Choices, specify } from "./specify.ts";
 import type { Claim } from "./summary.ts";
@@ -10,6 +12,15 @@ const miniLm = (layers: number) => ({
 });
 
 type Rows = Record<string, Partial<Choices>>;
+
+/** These take under ten minutes, and so get three seeds. */
+const QUICK: Rows = {
+  none: {},
+  fasttext: { words: `fasttext:${cachePath("vectors", "en-text.vec")}` },
+  elmo: { words: "elmo" },
+};
+/** Of fastText's file, which only training needs; see docs/runs.md. */
+const digests = { "words.0": "DIGEST" };
 
 const PRETRAINED: Rows = {
   "minilm-6": miniLm(6),
@@ -50,10 +61,12 @@ export function pretrainingComparison(scale: Scale): Experiment {
   const smoke = scale === "smoke", corpus = smoke ? "sample" : "en-masc";
   const rowsOf = (rows: Rows): Row[] =>
     Object.entries(rows).map(([row, choices]) => (
-      { row, spec: specify("constituency", { corpus, scale, ...choices }) }
+      { row, digests, spec: specify("constituency", { corpus, scale, ...choices }) }
     ));
-  const none = { none: {}, "none@2": { seed: 2 }, ...(!smoke && { "none@3": { seed: 3 } }) };
-  const table = rowsOf({ ...none, ...(!smoke && PRETRAINED), ...(scale === "paper" && LARGE) });
+  const quick = rowsOf(QUICK).flatMap((row) => seeded(row, scale));
+  const table = smoke
+    ? rowsOf({ none: {}, "none@2": { seed: 2 } })
+    : [...quick, ...rowsOf({ ...PRETRAINED, ...(scale === "paper" && LARGE) })];
   const names = table.map(({ row }) => row);
   const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
   const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };

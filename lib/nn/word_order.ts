@@ -62,10 +62,15 @@ export function additiveScorer(
   width: number,
   hidden: number,
 ): { ofQuery: Layer; ofKey: Layer; join(query: Tensor, key: Tensor): Tensor } {
-  const v = linear(parameters.scope("v"), hidden, 1, { bias: false });
+  // Only the ReLU lets the query change a key's rank, so both start large enough to switch it.
+  const initialiser = uniform(5 * width ** -0.5);
+  const v = linear(parameters.scope("v"), hidden, 1, {
+    bias: false,
+    initialiser: uniform(3 * hidden ** -0.5),
+  });
   return {
-    ofQuery: linear(parameters.scope("query"), width, hidden),
-    ofKey: linear(parameters.scope("key"), width, hidden, { bias: false }),
+    ofQuery: linear(parameters.scope("query"), width, hidden, { initialiser }),
+    ofKey: linear(parameters.scope("key"), width, hidden, { bias: false, initialiser }),
     join: (query, key) => v(relu(add(query, key))),
   };
 }

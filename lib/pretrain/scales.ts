@@ -89,7 +89,7 @@ export const WORD_ORDER = {
     training: { ...training(32, 2e-3, 1), adam: { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 } },
   },
   compact: {
-    model: wordOrder({ embedding: 32, hidden: 96, pairs: 64, dropout: 0 }, 64, 30_000),
+    model: wordOrder({ embedding: 32, hidden: 112, pairs: 64, dropout: 0 }, 64, 30_000),
     training: training(48, 3e-3, 1),
   },
   smoke: {
