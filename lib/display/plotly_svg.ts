@@ -43,7 +43,40 @@ Object.assign(window.SVGElement.prototype, {
     return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
   },
 });
-Object.assign(window.HTMLCanvasElement.prototype, { getContext: () => null });
+
+/** As much of a canvas as a heatmap uses. Its picture is an SVG of rectangles. */
+interface Canvas {
+  readonly width: number;
+  readonly height: number;
+  cells?: string[];
+}
+
+Object.assign(window.HTMLCanvasElement.prototype, {
+  getContext(this: Canvas): object {
+    const cells = this.cells ??= [], { width } = this;
+    const paint = (fill: string, x: number, y: number, w: number, h: number): unknown =>
+      cells.push(`<path fill="${fill}" d="M${x} ${y}h${w}v${h}h${-w}z"/>`);
+    return {
+      fillStyle: "",
+      fillRect(this: { fillStyle: string }, ...box: [number, number, number, number]): void {
+        paint(this.fillStyle, ...box);
+      },
+      createImageData: (w: number, h: number) => ({ data: new Uint8ClampedArray(4 * w * h) }),
+      putImageData({ data }: { data: Uint8ClampedArray }): void {
+        for (let i = 0; i < data.length / 4; i++) {
+          const colour = `rgba(${data.subarray(4 * i, 4 * i + 3)},${data[4 * i + 3] / 255})`;
+          paint(colour, i % width, Math.floor(i / width), 1, 1);
+        }
+      },
+    };
+  },
+  toDataURL(this: Canvas): string {
+    const svg =
+      `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${this.width} ${this.height}" ` +
+      `preserveAspectRatio="none" shape-rendering="crispEdges">${this.cells?.join("")}</svg>`;
+    return `data:image/svg+xml;base64,${btoa(svg)}`;
+  },
+});
 Object.assign(window.URL, { createObjectURL: () => "" });
 window.eval(plotlySource());
 
