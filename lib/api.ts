@@ -105,11 +105,22 @@ export function pretrain(
   return carryOut(specifyPretraining(task, options), kind, options);
 }
 
-export function runExperiment(which: string | Grid, options: ExperimentOptions): Promise<Results> {
+export async function runExperiment(
+  which: string | Grid,
+  options: ExperimentOptions,
+): Promise<Results> {
   const grid = typeof which === "string" ? undefined : which, name = grid?.name ?? `${which}`;
   const given = options.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
   const scale: Scale = validate(z.enum(SCALES), given, "the scale");
   const experiment = grid ? gridAt(grid, scale) : experimentAt(name, scale);
   const train = options.train ?? (grid && "missing");
-  return conduct(name, experiment, { ...options, scale, train }, watched);
+  // One display for all the runs, so that a notebook keeps one live curve.
+  await using display = progressDisplay();
+  const watch = { onProgress: display.update };
+  return await conduct(
+    name,
+    experiment,
+    { ...options, scale, train },
+    (work) => watched(work, watch),
+  );
 }

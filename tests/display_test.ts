@@ -122,3 +122,9 @@ Deno.test("a drawn tree shows its doubts, and the phrases that the gold tree lac
   assertEquals(texts(svg, 'text[fill="#b36200"]'), ["NP 62%"]);
   assertEquals(texts(svg, 'text[fill="#c62828"]'), ["VP"]);
 });
+
+Deno.test("a heatmap's picture shows its cells", async () => {
+  const picture = async (z) =>
+    (await figure({ data: [{ type: "heatmap", z }], layout: {} })).bundle["image/png"];
+  assert(await picture([[0, 1], [1, 0]]) !== await picture([[1, 0], [0, 1]]));
+});

@@ -18,7 +18,9 @@ const LAYOUT = {
   height: 380,
   margin: { l: 60, r: 20, t: 50, b: 50 },
   font: { family: "DejaVu Sans, Verdana, sans-serif", size: 12 },
-  colorway: ["#1f5fa8", "#d9730d", "#2e8b57", "#c62828", "#7b52ab", "#777777"],
+  colorway: "#1f5fa8 #d9730d #2e8b57 #c62828 #7b52ab #777777 #17a2b8 #8c564b #e377c2 #a6a51c".split(
+    " ",
+  ),
 };
 
 /** A figure of Plotly's cartesian traces. `description` is shown where no picture can be. */

@@ -26,6 +26,10 @@ export function isTrained(hash: string): boolean {
   return holdsModel(folderOf(hash)) && exists(join(folderOf(hash), "record.json"));
 }
 
+export async function cachedRecord(hash: string): Promise<RunRecord | undefined> {
+  return isTrained(hash) ? await readRecord(join(folderOf(hash), "record.json")) : undefined;
+}
+
 /** Makes this cache count the run as unfinished. Its weights stay until new ones replace them. */
 export function forget(hash: string): Promise<void> {
   return remove(join(folderOf(hash), "record.json"));

@@ -1,6 +1,6 @@
 /** Which of an experiment's runs have a record, and which a call would carry out. */
 import { ParselabError } from "../support/errors.ts";
-import { isTrained } from "./cache.ts";
+import { cachedRecord, isTrained } from "./cache.ts";
 import type { Experiment } from "./definitions.ts";
 import { describeDuration, estimateSeconds } from "./estimate.ts";
 import { type EvaluationRun, identifyEvaluation } from "./evaluation.ts";
@@ -47,7 +47,8 @@ export async function planExperiment(
     (only ?? row) === row &&
     (train === "all" || (!record && (train === "missing" || scale === "smoke")));
   const runs = await Promise.all(rows.map(async ({ row, spec, digests }) => {
-    const run = await identify(spec, digests), record = await findRecord(run.hash);
+    const run = await identify(spec, digests);
+    const record = await (scale === "smoke" ? cachedRecord : findRecord)(run.hash);
     return { row, run, record, due: isDue(row, record) };
   }));
   return {
