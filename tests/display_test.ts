@@ -4,7 +4,7 @@ import { csvParseRows } from "npm:d3-dsv@3.0.1";
 import { marked } from "npm:marked@15.0.12";
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
 import { plotlySvg } from "../lib/display/plotly_svg.ts";
-import { drawArcs, drawTree, learningCurves, ParselabError, table } from "../lib/mod.ts";
+import { drawArcs, drawTree, figure, learningCurves, ParselabError, table } from "../lib/mod.ts";
 import { unparsed } from "../lib/treebank/dependency.ts";
 
 const HOSTILE = ["<script>", "$x$", "=1+1", "a_b_", "100%", "[a](b)", "x|y", "\\", '"q", r', "*&#"];

@@ -65,9 +65,11 @@ const MODELS = {
       settings: WORD_ORDER.smoke.model,
       inventory,
     };
-    const network = new Network(wordOrderModel, description, { seed: 1 });
+    const network = new Network(wordOrderModel, description, { seed: 1 }), random = new Random(1);
     // At first attention is so even that its slope is lost in rounding.
-    for (const p of network.parameters.all.values()) p.assign(p.read().map((x) => 3 * x));
+    for (const p of network.parameters.all.values()) {
+      p.assign(p.read().map(() => random.normal() / 2));
+    }
     return network;
   }, tags],
 };

@@ -20,7 +20,7 @@ const QUICK: Rows = {
   elmo: { words: "elmo" },
 };
 /** Of fastText's file, which only training needs; see docs/runs.md. */
-const digests = { "words.0": "DIGEST" };
+const digests = { "words.0": "1d9ff68d924a19867120a35bdf7ea030bb3f9611609e18fb460071f452cb772c" };
 
 const PRETRAINED: Rows = {
   "minilm-6": miniLm(6),
