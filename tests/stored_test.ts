@@ -7,6 +7,8 @@ import { identify } from "../lib/experiments/spec.ts";
 import { specify } from "../lib/experiments/specify.ts";
 import { findRecord, storeRecord } from "../lib/experiments/store.ts";
 import * as api from "../lib/mod.ts";
+import { readModel } from "../lib/models/folder.ts";
+import { sum } from "../lib/support/arrays.ts";
 import { packagePath } from "../lib/support/paths.ts";
 import { sample, scratch, withVariables } from "./support/harness.ts";
 
@@ -94,6 +96,16 @@ Deno.test("a shipped model is under 10 MB, and comes from a committed run", asyn
     );
     using parser = await loadParser(name);
     assert(bytes < 10e6 && await findRecord(parser.training.run), name);
+  }
+});
+
+Deno.test("a shipped pre-trained model is under 12 MB, and comes from a committed run", async () => {
+  for (const name of ["en-elmo", "en-word-order"]) {
+    const folder = packagePath("results", "models", name), { training } = await readModel(folder);
+    const bytes = sum(
+      [...Deno.readDirSync(folder)].map((f) => Deno.statSync(`${folder}/${f.name}`).size),
+    );
+    assert(bytes < 12e6 && await findRecord(training.run), name);
   }
 });
 
