@@ -36,7 +36,8 @@ export function profile(work: () => void): Profile {
   for (const method of names) {
     const execute = methods[method].bind(backend);
     methods[method] = (name, attributes, inputs, outputs) => {
-      const [kind, count] = KINDS.get(name) ?? ["other ops", () => 0], started = performance.now();
+      const [kind, count] = KINDS.get(name.replace("Rounded", "")) ?? ["other ops", () => 0],
+        started = performance.now();
       const result = execute(name, attributes, inputs, outputs);
       times.set(kind, (times.get(kind) ?? 0) + performance.now() - started);
       operations += count(inputs);

@@ -9,16 +9,33 @@ type Tensor = tf.Tensor;
 
 export { indices };
 
+let rounding = false;
+
+/**
+ * Runs `work` with the factors of each differentiated `affine` rounded to bfloat16, where the
+ * processor multiplies those faster. Sums, weights and all else stay in single precision.
+ */
+export function withBfloat16<T>(work: () => T): T {
+  const before = rounding;
+  rounding = true;
+  try {
+    return work();
+  } finally {
+    rounding = before;
+  }
+}
+
 /** x·W + b. x: [rows, in]; W: [in, out]; b: [out]. Returns [rows, out]. */
 export function affine(x: Tensor, W: Tensor, b?: Tensor): Tensor {
   const inputs = b ? [x, W, b] : [x, W];
+  const name = rounding && tf.engine().isTapeOn() ? "ParselabRoundedAffine" : "ParselabAffine";
   return differentiable(inputs, () => {
-    const product = fused ? op("ParselabAffine", [x, W, b ?? NOTHING]) : op("MatMul", [x, W]);
+    const product = fused ? op(name, [x, W, b ?? NOTHING]) : op("MatMul", [x, W]);
     return {
       value: b && !fused ? op("BiasAdd", [product, b]) : product,
       saved: [x, W],
       backward: (dy, [x, W]) =>
-        (fused ? ops("ParselabAffineGrad", [dy, x, W], 3) : [
+        (fused ? ops(`${name}Grad`, [dy, x, W], 3) : [
           op("MatMul", [dy, W], attr.bool("transpose_b", true)),
           op("MatMul", [x, dy], attr.bool("transpose_a", true)),
           op("BiasAddGrad", [dy]),

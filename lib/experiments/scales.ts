@@ -60,7 +60,7 @@ function bert(rateShare: number): Omit<WordsSpec, "kind"> {
 }
 
 /** Fine-tuning on two cores: few epochs, so small batches and a short warm-up. */
-const FINE_TUNING = { batchSentences: 16, warmupSteps: 80, schedule: epochs(7, 7) };
+const FINE_TUNING = { batchSentences: 16, warmupSteps: 80, schedule: epochs(7, 7), bfloat16: true };
 
 export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
   paper: {

@@ -1,7 +1,9 @@
 /** The one training loop. A step depends only on the seed, its number and the weights before it. */
 import { setImmediate } from "node:timers/promises";
 import { Adam } from "../engine/adam.ts";
+import { withBfloat16 } from "../engine/ops.ts";
 import { sum } from "../support/arrays.ts";
+import type { tf } from "../engine/tf.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { Interrupted } from "../support/interrupt.ts";
 import { Random } from "../support/random.ts";
@@ -69,10 +71,11 @@ export class Stepper<Analysis> implements Disposable {
     const loss = sum(
       subBatches(examples, settings.subBatchWords).map((members) => {
         const part = members.map((i) => examples[i]), gold = part.map(({ gold }) => gold);
-        return this.adam.accumulate(() => {
+        const lossOf = (): tf.Tensor => {
           const scores = model.score(part.map(inputOf), noise), batch = { ...size, step };
           return custom ? custom(model, scores, gold, batch) : model.loss(scores, gold, batch);
-        });
+        };
+        return this.adam.accumulate(settings.bfloat16 ? () => withBfloat16(lossOf) : lossOf);
       }),
     );
     if (!Number.isFinite(loss)) {

@@ -7,6 +7,8 @@ export const TrainingSettings = z.strictObject({
   sortedBatches: count,
   /** Padded words in one forward pass. A larger batch accumulates its gradient over several. */
   subBatchWords: count,
+  /** See `withBfloat16`. */
+  bfloat16: z.boolean().optional(),
   learningRate: z.number().positive(),
   warmupSteps: z.int().nonnegative(),
   adam: z.strictObject({

@@ -20,8 +20,10 @@ extern "C" void parselab_register(int threads) {
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
   pool.start(threads);
-  defineOp<affine>("ParselabAffine", "fff", "f");
-  defineOp<affineGradient>("ParselabAffineGrad", "fff", "fff");
+  defineOp<affine<multiply>>("ParselabAffine", "fff", "f");
+  defineOp<affineGradient<multiply>>("ParselabAffineGrad", "fff", "fff");
+  defineOp<affine<multiplyRounded>>("ParselabRoundedAffine", "fff", "f");
+  defineOp<affineGradient<multiplyRounded>>("ParselabRoundedAffineGrad", "fff", "fff");
   defineOp<elementwise<plus>>("ParselabAdd", "ff", "f");
   defineOp<elementwise<times>>("ParselabMul", "ff", "f");
   defineOp<elementwise<wherePositive>>("ParselabReluGrad", "ff", "f");

@@ -34,27 +34,40 @@ inline void pack(View b, float* panel) {
     }
     return;
   }
-  for (long from = 0; from < b.rows; from += 16) {
-    for (long j = 0; j < b.columns; j++) {
-      const float* column = b.data + j * b.columnStep;
-      for (long k = from, to = std::min(b.rows, from + 16); k < to; k++) {
-        panel[k * PANEL + j] = column[k * b.rowStep];
-      }
+  long depth = b.rowStep == 1 ? b.rows / LANES * LANES : 0, width = b.columns / LANES * LANES;
+  for (long j = 0; j < width; j += LANES) {
+    for (long k = 0; k < depth; k += LANES) {
+      Vector square[LANES];
+      for (int i = 0; i < LANES; i++) square[i] = *(const Vector*)(b.data + (j + i) * b.columnStep + k);
+      transpose(square);
+      for (int i = 0; i < LANES; i++) *(Vector*)(panel + (k + i) * PANEL + j) = square[i];
+    }
+  }
+  for (long j = 0; j < b.columns; j++) {
+    for (long k = j < width ? depth : 0; k < b.rows; k++) {
+      panel[k * PANEL + j] = b.data[j * b.columnStep + k * b.rowStep];
     }
   }
 }
 
+// The arithmetic of a product: how many numbers an element of a packed panel holds, and its sums.
+struct Single {
+  static constexpr long HELD = 1;
+  static void pack(View b, float* panel) { ::pack(b, panel); }
+  static Vector add(Vector sum, const float* a, Vector b) { return sum + *a * b; }
+};
+
 // c = a·panel for R rows and V vectors of columns, added to c if `adding`.
-template <int R, int V>
+template <class Numbers, int R, int V>
 void tile(View a, const float* panel, float* c, long step, long columns, bool adding) {
   Vector sums[R][V] = {};
   for (long k = 0; k < a.columns; k++) {
     const Vector* b = (const Vector*)(panel + k * PANEL);
 #pragma GCC unroll 6
     for (int r = 0; r < R; r++) {
-      float factor = a.data[r * a.rowStep + k * a.columnStep];
+      const float* factor = a.data + r * a.rowStep + k * a.columnStep;
 #pragma GCC unroll 4
-      for (int v = 0; v < V; v++) sums[r][v] += factor * b[v];
+      for (int v = 0; v < V; v++) sums[r][v] = Numbers::add(sums[r][v], factor, b[v]);
     }
   }
 #pragma GCC unroll 6
@@ -75,15 +88,17 @@ void tile(View a, const float* panel, float* c, long step, long columns, bool ad
 }
 
 // c (+)= a·panel, choosing the tile that fits the columns and the last few rows.
-template <int R = TILE_ROWS, int V = TILE_VECTORS>
+template <class Numbers = Single, int R = TILE_ROWS, int V = TILE_VECTORS>
 void tiles(View a, const float* panel, float* c, long step, long columns, bool adding) {
   if constexpr (V > 1 && R == TILE_ROWS) {
-    if (columns <= (V - 1) * LANES) return tiles<R, V - 1>(a, panel, c, step, columns, adding);
+    if (columns <= (V - 1) * LANES) return tiles<Numbers, R, V - 1>(a, panel, c, step, columns, adding);
   }
   long i = 0;
-  for (; i + R <= a.rows; i += R) tile<R, V>(a.band(i, R), panel, c + i * step, step, columns, adding);
+  for (; i + R <= a.rows; i += R) {
+    tile<Numbers, R, V>(a.band(i, R), panel, c + i * step, step, columns, adding);
+  }
   if constexpr (R > 1) {
-    if (i < a.rows) tiles<R - 1, V>(a.band(i, a.rows - i), panel, c + i * step, step, columns, adding);
+    if (i < a.rows) tiles<Numbers, R - 1, V>(a.band(i, a.rows - i), panel, c + i * step, step, columns, adding);
   }
 }
 
@@ -108,7 +123,9 @@ class Packed {
 };
 
 // c = a·b + bias, where c's rows are `step` apart and the bias, one for each column, may be null.
-inline void multiply(View a, View b, float* c, long step, const float* bias = nullptr) {
+// a is already in the form that `Numbers` adds.
+template <class Numbers = Single>
+void multiply(View a, View b, float* c, long step, const float* bias = nullptr) {
   long panels = (b.columns + PANEL - 1) / PANEL;
   if (a.rows == 0 || panels == 0) return;
   // A task is a band of rows, small enough to stay in cache, against a group of panels.
@@ -127,8 +144,9 @@ inline void multiply(View a, View b, float* c, long step, const float* bias = nu
       long depth = std::min(DEPTH, a.columns - k);
       for (long j = left; j < right; j += PANEL) {
         long columns = std::min<long>(PANEL, right - j);
-        pack(b.band(k, depth).strip(j, columns), panel);
-        tiles(a.band(top, rows).strip(k, depth), panel, c + top * step + j, step, columns, k > 0 || bias);
+        long from = k * Numbers::HELD, count = std::min(depth * Numbers::HELD, b.rows - from);
+        Numbers::pack(b.band(from, count).strip(j, columns), panel);
+        tiles<Numbers>(a.band(top, rows).strip(k, depth), panel, c + top * step + j, step, columns, k > 0 || bias);
       }
     }
   });

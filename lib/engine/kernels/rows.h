@@ -1,12 +1,16 @@
 // Kernels over the rows of a matrix. Each mirrors a function of ../ops.ts.
 #pragma once
+#include "bfloat16.h"
 #include "op.h"
 
+using Product = void(View, View, float*, long, const float*);
+
 // (x, W, b or nothing) → x·W + b
-inline void affine(Call& call) {
+template <Product product>
+void affine(Call& call) {
   View x = call.matrix(0), W = call.matrix(1, x.columns);
   const float* bias = call.size(2) ? call.values(2, W.columns) : nullptr;
-  multiply(x, W, call.output({x.rows, W.columns}), W.columns, bias);
+  product(x, W, call.output({x.rows, W.columns}), W.columns, bias);
 }
 
 inline void sumRows(View x, float* total) {
@@ -20,10 +24,11 @@ inline void sumRows(View x, float* total) {
 }
 
 // (dy, x, W) → dx, dW, db
-inline void affineGradient(Call& call) {
+template <Product product>
+void affineGradient(Call& call) {
   View dy = call.matrix(0), x = call.matrix(1, dy.rows), W = call.matrix(2, x.columns, dy.columns);
-  multiply(dy, W.transposed(), call.output(call.shape(1)), x.columns);
-  multiply(x.transposed(), dy, call.output(call.shape(2)), W.columns);
+  product(dy, W.transposed(), call.output(call.shape(1)), x.columns, nullptr);
+  product(x.transposed(), dy, call.output(call.shape(2)), W.columns, nullptr);
   sumRows(dy, call.output({W.columns}));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #if defined(__AVX512F__)
 constexpr int LANES = 16, REGISTERS = 32;
@@ -16,6 +17,27 @@ constexpr int LANES = 4, REGISTERS = 16;
 #endif
 
 typedef float Vector __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+
+// Alternate elements of a and b, from the first or the second half of each.
+template <int HALF, size_t... I>
+Vector interleaved(Vector a, Vector b, std::index_sequence<I...>) {
+  return __builtin_shufflevector(a, b, (HALF * LANES / 2 + I / 2 + I % 2 * LANES)...);
+}
+
+// Transposes a square in registers: each round moves one bit of the row into the column.
+inline void transpose(Vector (&rows)[LANES]) {
+#pragma GCC unroll 4
+  for (int round = 1; round < LANES; round *= 2) {
+    Vector next[LANES];
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES / 2; i++) {
+      next[2 * i] = interleaved<0>(rows[i], rows[i + LANES / 2], std::make_index_sequence<LANES>());
+      next[2 * i + 1] = interleaved<1>(rows[i], rows[i + LANES / 2], std::make_index_sequence<LANES>());
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) rows[i] = next[i];
+  }
+}
 
 // Uninitialised working memory, aligned to cache lines.
 class Buffer {
