@@ -3,6 +3,7 @@ import { ParselabError } from "../support/errors.ts";
 import { acrossPapers } from "./across_papers.ts";
 import { baselines } from "./baselines.ts";
 import { dependencyAblations } from "./dependency_ablations.ts";
+import { fineTuning } from "./fine_tuning.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import type { EvaluationSpec } from "./record.ts";
 import type { Scale } from "./scales.ts";
@@ -31,6 +32,7 @@ const EXPERIMENTS = new Map([
   ["word_connections", wordConnections],
   ["across_papers", acrossPapers],
   ["baselines", baselines],
+  ["fine_tuning", fineTuning],
 ]);
 
 export function isExperiment(name: string): boolean {
