@@ -38,6 +38,9 @@ export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
 export { type Reliability, reliability } from "./evaluate/calibration.ts";
 export { compare, type Comparison } from "./analysis/compare.ts";
 export { judge, summarise } from "./experiments/summary.ts";
+export { jointTable } from "./experiments/joint_table.ts";
+export { pairTable } from "./experiments/pair_table.ts";
+export { samplingShares } from "./train/shares.ts";
 export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";

@@ -2,9 +2,10 @@ import { create } from "npm:tar@7.5.24";
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
 import { catalogue, catalogueEntry, pathsOf } from "../lib/corpora/catalogue.ts";
 import { fetchCorpus, fileUrl } from "../lib/corpora/fetch.ts";
-import { loadCorpus, ParselabError } from "../lib/mod.ts";
+import { loadCorpus, ParselabError, wordsOf } from "../lib/mod.ts";
 import { exists } from "../lib/support/files.ts";
 import { packagePath } from "../lib/support/paths.ts";
+import { brackets } from "../lib/treebank/tree.ts";
 import {
   output,
   parselab,
@@ -147,10 +148,29 @@ Deno.test("training sentences that are also in the dev set draw a warning", asyn
   assertStringIncludes(err, "16 training sentence(s) are also in dev or test");
 });
 
+/** Words in train, dev and test, and distinct labels, as an independent conversion counted them. */
+const COUNTS = {
+  "de-ipchg": [370945, 64017, 70264, 72],
+  "ja-keyaki": [268444, 41100, 40029, 21],
+  "yi-ppchy": [154710, 21006, 24833, 51],
+  "es-ancora": [411531, 54344, 51231, 23],
+  "zh-sinica": [80269, 10581, 10746, 87],
+  "is-greynir": [76642, 10357, 9152, 13],
+  "fo-farpahc": [48374, 6162, 6048, 34],
+};
+
 for (const { id, task, source, sentences } of catalogue()) {
   testWith(source ? ["../shared"] : [], `${id} has the catalogue's digest and counts`, async () => {
     using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
     const { train, dev, test } = await loadCorpus(task, id);
     assertEquals({ train: train.length, dev: dev.length, test: test.length }, sentences);
+    if (!COUNTS[id]) return;
+    const labels = new Set(
+      [train, dev, test].flat().flatMap((tree) => brackets(tree).slice(1).map((b) => b.label)),
+    );
+    assertEquals(
+      [...[train, dev, test].map((all) => all.flatMap(wordsOf).length), labels.size],
+      COUNTS[id],
+    );
   });
 }

@@ -49,8 +49,8 @@ async function predictions(system: System, name: string, gold: Listed): Promise<
   if (typeof system !== "string" || !(SHIPPED.includes(system) || holdsModel(userPath(system)))) {
     return await listed(system, name, gold.trees.length);
   }
-  using parser = (await (await import("../models/open.ts")).openModel(system)).analyser;
-  return { name, trees: parser.best(words().map((words) => ({ words }))) };
+  using model = await (await import("../models/open.ts")).openModel(system);
+  return { name, trees: model.in().analyser.best(words().map((words) => ({ words }))) };
 }
 
 /** A system's trees for the gold sentences. A parser is given their words alone. */

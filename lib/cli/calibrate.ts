@@ -4,7 +4,7 @@ import { ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
 import { print } from "./output.ts";
 
-type Flags = Partial<Record<"corpus" | "dev" | "test", string>> & { json?: boolean };
+type Flags = Partial<Record<"corpus" | "dev" | "test" | "language", string>> & { json?: boolean };
 
 export async function calibrateCommand(model: string, flags: Flags): Promise<void> {
   if (SHIPPED.includes(model)) {
@@ -13,7 +13,7 @@ export async function calibrateCommand(model: string, flags: Flags): Promise<voi
   const dev = flags.dev && userPath(flags.dev), test = flags.test && userPath(flags.test);
   const corpus = flags.corpus ?? (dev && { dev, test });
   if (!corpus) throw new ParselabError("give --corpus ID, or --dev FILE");
-  const calibration = await calibrate(userPath(model), corpus);
+  const calibration = await calibrate(userPath(model), corpus, flags.language);
   const errors = (["dev", "test"] as const)
     .flatMap((split) =>
       calibration[split] ? `${calibration[split].error.toFixed(3)} on ${split}` : []

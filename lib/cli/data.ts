@@ -1,14 +1,26 @@
-import { catalogue, catalogueEntry, type Split } from "../corpora/catalogue.ts";
+import {
+  catalogue,
+  catalogueEntry,
+  isLinked,
+  licensedCorpora,
+  type Split,
+} from "../corpora/catalogue.ts";
 import { loadCorpus } from "../corpora/corpus.ts";
 import { fetchCorpus } from "../corpora/fetch.ts";
+import { linkCorpora } from "../corpora/licensed.ts";
 import { table } from "../display/table.ts";
 import { notify } from "../support/errors.ts";
+import { userPath } from "../support/paths.ts";
 import { formatTree } from "../treebank/brackets.ts";
 import { formatConllu } from "../treebank/conll.ts";
 import { print, write } from "./output.ts";
 
 export async function list(): Promise<void> {
-  const rows = catalogue().map(({ id, task, language, sentences, licence, commercialUse }) => (
+  const unlinked = licensedCorpora().filter(({ id }) => !isLinked(id))
+    .map((entry) => ({ ...entry, sentences: {}, licence: `Not linked: ${entry.licence}` }));
+  const rows = [...catalogue(), ...unlinked].map((
+    { id, task, language, sentences, licence, commercialUse },
+  ) => (
     {
       id,
       task,
@@ -24,6 +36,13 @@ export async function get(id: string): Promise<void> {
   const entry = catalogueEntry(id), folder = await fetchCorpus(entry);
   notify(`${entry.description}. Credit: ${entry.credit}. Licence: ${entry.licence}.`);
   print(folder);
+}
+
+export async function link(name: string, folder: string): Promise<void> {
+  for (const id of await linkCorpora(name, userPath(folder))) {
+    const { train, dev, test } = catalogueEntry(id).sentences;
+    print(`${id}: ${train} train, ${dev} dev and ${test} test trees`);
+  }
 }
 
 export async function exportSplit(id: string, split: Split): Promise<void> {

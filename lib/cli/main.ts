@@ -57,7 +57,7 @@ program.command("parse")
     "tokens is a sentence a line, split at spaces (default: by the file's ending, else text)",
     ...["text", "tokens", "conllu", "brackets"],
   ))
-  .option("--language <code>", "of running text, such as en or fr (default: the model's)")
+  .option("--language <code>", "such as en or fr: which of a joint model's, and how text is split")
   .option("--k-best <k>", "print each sentence's k best trees", numberFrom(1, true))
   .addOption(
     new Option("--confidence", "give each phrase (as JSON) or arc its probability").conflicts(
@@ -90,7 +90,10 @@ function trainingCommand(name: string): Command {
 trainingCommand("train")
   .description("train a parser; after an interrupt or a kill, the same command goes on")
   .addArgument(program.createArgument("<task>").choices(["constituency", "dependency"]))
-  .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["train", "dev", "test"]))
+  .addOption(
+    new Option("--corpus <id>", "see `data list`; several joined by + train one joint model")
+      .conflicts(["train", "dev", "test"]),
+  )
   .option("--train <file>", "your own training trees")
   .option("--dev <file>", "your own dev trees, which pick the best model")
   .option("--test <file>", "your own test trees, scored once at the end")
@@ -130,6 +133,7 @@ program.command("calibrate")
   .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["dev", "test"]))
   .option("--dev <file>", "your own trees, which choose the temperature")
   .option("--test <file>", "your own trees, on which it is checked")
+  .option("--language <code>", "which of a joint model's (default: that of --corpus)")
   .addOption(json())
   .action(async (model, flags) => (await import("./calibrate.ts")).calibrateCommand(model, flags));
 
@@ -138,6 +142,11 @@ data.command("list").description("show the catalogue, with licences")
   .action(async () => (await import("./data.ts")).list());
 data.command("get").description("fetch and verify a corpus, and print its folder").argument("<id>")
   .action(async (id) => (await import("./data.ts")).get(id));
+data.command("link").description("name the folder of a licensed corpus that you have")
+  .argument("<id>", "ptb, ptb-sd, ctb5, conll09, or spmrl for all its languages").argument(
+    "<folder>",
+  )
+  .action(async (id, folder) => (await import("./data.ts")).link(id, folder));
 data.command("export").description("print one split, as the parsers see it").argument("<id>")
   .addArgument(program.createArgument("<split>").choices(["train", "dev", "test"]))
   .action(async (id, split) => (await import("./data.ts")).exportSplit(id, split));
@@ -145,10 +154,16 @@ data.command("export").description("print one split, as the parsers see it").arg
 program.command("run")
   .description("train an experiment's missing runs, and print its table as CSV")
   .argument("<experiment>", "baselines, or a notebook's, such as pretraining_comparison")
+  .argument("[sbatch...]", "after --: your own options for sbatch")
   .addOption(scale())
   .option("--only <row>", "train this row alone")
-  .option("--dry-run", "list the runs and their cost, and train nothing")
-  .action(async (name, flags) => (await import("./run.ts")).run(name, flags));
+  .addOption(
+    choice("--on <where>", "slurm submits the runs, and shows their state", "local", "slurm")
+      .default("local"),
+  )
+  .option("--jobs <n>", "how many runs at once", numberFrom(1, true))
+  .option("--dry-run", "list the runs, their cost or state, and what they lack; start nothing")
+  .action(async (name, sbatch, flags) => (await import("./run.ts")).run(name, sbatch, flags));
 
 program.command("reproduce")
   .description("execute notebooks from the stored records, and export them as HTML")

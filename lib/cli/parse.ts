@@ -94,8 +94,8 @@ const FIRST_LOT = 8, LOT_TREES = 4000;
 
 export async function parse(name: string, file: string, flags: Flags): Promise<void> {
   const { input = formatOf(file), language } = flags, k = checkedK(flags.kBest ?? 1);
-  const model = await openModel(name);
-  using _ = model.analyser;
+  using opened = await openModel(name);
+  const model = opened.in(language);
   const format = input === "text" ? textFormat(textLanguage(model, language)) : FORMATS[input];
   const path = inputPath(file), lot: Item[] = [];
   let done = 0;

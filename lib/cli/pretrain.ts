@@ -17,5 +17,5 @@ export async function pretrainCommand(
     ? `perplexity ${scores.perplexity.toFixed(1)}`
     : `against ${uniform} for a uniform choice; BLEU ${scores.bleu.toFixed(1)}, ` +
       `against ${scores.randomBleu.toFixed(1)} for a random order`;
-  print(flags.json ? summary : `loss ${loss} nats a word, ${rest} (${rule})`);
+  print(flags.json ? JSON.stringify(summary) : `loss ${loss} nats a word, ${rest} (${rule})`);
 }

@@ -1,17 +1,24 @@
-import { runExperiment } from "../api.ts";
-import { experimentAt } from "../experiments/definitions.ts";
-import { resultsCsv } from "../experiments/experiment.ts";
-import { describeCost, planExperiment } from "../experiments/plan.ts";
+import type { Plan } from "../experiments/plan.ts";
 import type { Scale } from "../experiments/scales.ts";
+import { statesOf, submit, type TaskState } from "../experiments/slurm.ts";
+import { launchOf, type RowTask, tasksOf } from "../experiments/tasks.ts";
+import { ensureEnvironment, requestedDevice } from "../setup/environment.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { catchInterrupts } from "../support/interrupt.ts";
+import { packagePath } from "../support/paths.ts";
+import { runProgram } from "../support/process.ts";
 import { print, write } from "./output.ts";
 
-export async function run(
-  name: string,
-  { scale, only, dryRun }: { scale: Scale; only?: string; dryRun?: boolean },
-): Promise<void> {
-  const options = { scale, only, train: "missing" } as const;
-  if (!dryRun) return write(resultsCsv(await runExperiment(name, options)));
-  const { runs, evaluations } = await planExperiment(name, experimentAt(name, scale), options);
+interface Flags {
+  readonly scale: Scale;
+  readonly only?: string;
+  readonly on: "local" | "slurm";
+  readonly jobs?: number;
+  readonly dryRun?: boolean;
+}
+
+async function showPlan({ runs, evaluations }: Plan): Promise<void> {
+  const { describeCost } = await import("../experiments/plan.ts");
   for (const item of runs) {
     const state = item.due ? "would train" : item.record ? "finished" : "missing";
     print(`${item.row}\t${item.run.hash}\t${state}\t${describeCost(item)}`);
@@ -20,4 +27,62 @@ export async function run(
     const state = due ? "would score" : record ? "finished" : "missing";
     print(`${row}\t${run.hash}\t${state}\ton ${run.spec.corpus}`);
   }
+}
+
+function showStates({ runs, evaluations }: Plan, states: Map<RowTask, TaskState>): void {
+  for (const [row, items] of Map.groupBy([...runs, ...evaluations], ({ row }) => row)) {
+    const { hash } = items[0].run, found = states.entries().find(([{ key }]) => key === hash)?.[1];
+    const state = found?.state ?? (items.every(({ record }) => record) ? "finished" : "missing");
+    print([row, hash, state, found?.job ?? "", found?.log ?? ""].join("\t").trimEnd());
+  }
+}
+
+export async function run(name: string, sbatch: string[], flags: Flags): Promise<void> {
+  const { scale, only, on, jobs, dryRun } = flags,
+    options = { scale, only, train: "missing" } as const;
+  if (on === "local" && sbatch.length > 0) {
+    throw new ParselabError(`"${sbatch[0]}" would go to sbatch, which needs --on slurm`);
+  }
+  const environment = await ensureEnvironment(), launch = launchOf(name, scale, environment);
+  launch.env.PARSELAB_DEVICE = requestedDevice();
+  // Planning loads TensorFlow, and a login node has no GPU for it.
+  if (on === "slurm") Deno.env.set("PARSELAB_DEVICE", "cpu");
+  const { runExperiment } = await import("../api.ts");
+  const { planExperiment } = await import("../experiments/plan.ts");
+  const { fetchInputs, missingInputs } = await import("../experiments/inputs.ts");
+  const experiment = (await import("../experiments/definitions.ts")).experimentAt(name, scale);
+  const planned = (): Promise<Plan> => planExperiment(name, experiment, options);
+  const plan = await planned();
+  missingInputs(experiment, plan).forEach(notify);
+
+  if (on === "slurm") {
+    if (!dryRun && tasksOf(plan).length > 0) {
+      await statesOf([]); // With no Slurm, this fails before anything is downloaded.
+      await fetchInputs(plan);
+      await runProgram("Fetching the libraries", launch.command[0], [
+        "cache",
+        "--quiet",
+        packagePath("lib", "cli", "main.ts"),
+      ]);
+      const before = await submit(async () => tasksOf(await planned()), launch, {
+        options: sbatch,
+        jobs,
+      });
+      for (const [{ row }, { state, log }] of before) {
+        if (state === "failed") notify(`${row} had failed, and is submitted again; see ${log}`);
+      }
+    }
+    // The queue is read first, so that a task that ends meanwhile is not taken for a failure.
+    const states = await statesOf(tasksOf(plan)), now = await planned();
+    const due = new Set(tasksOf(now).map(({ key }) => key));
+    return showStates(now, new Map(states.entries().filter(([{ key }]) => due.has(key))));
+  }
+  if (dryRun) return await showPlan(plan);
+  if (jobs !== undefined && jobs > 1) {
+    using interrupts = catchInterrupts();
+    const { runLocally } = await import("../experiments/processes.ts");
+    await runLocally(tasksOf(plan), launch, jobs, interrupts.signal);
+  }
+  const { resultsCsv } = await import("../experiments/experiment.ts");
+  write(resultsCsv(await runExperiment(name, options)));
 }

@@ -1,6 +1,7 @@
 import { train } from "../api.ts";
 import type { Task } from "../corpora/catalogue.ts";
 import type { Trained } from "../experiments/cache.ts";
+import { byTreebank } from "../experiments/joint.ts";
 import type { Scale } from "../experiments/scales.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { print, scoreLine } from "./output.ts";
@@ -24,11 +25,11 @@ export function setting(text: string): [string, unknown] {
 }
 
 /** Says where the model is, and returns what `--json` prints. */
-export function describeRun({ record, folder }: Trained<unknown>): string {
+export function describeRun({ record, folder }: Trained<unknown>): object {
   notify(`The model and its record are in ${folder}`);
   const { dev, test, hash, steps, seconds, parameters, hardware: { device } } = record;
   const scores = { dev: dev.scores, test: test?.scores, rule: dev.rule };
-  return JSON.stringify({ ...scores, hash, steps, seconds, parameters, device });
+  return { ...scores, hash, steps, seconds, parameters, device };
 }
 
 export async function trainCommand(task: Task, flags: Flags): Promise<void> {
@@ -46,7 +47,18 @@ export async function trainCommand(task: Task, flags: Flags): Promise<void> {
 
   const trained = await train(task, { ...flags, corpus, set });
   const summary = describeRun(trained), { record } = trained;
-  if (flags.json) return print(summary);
-  print(`dev   ${scoreLine(record.dev)}`);
-  if (record.test) print(`test  ${scoreLine(record.test)}`);
+  const parts = record.treebanks && byTreebank(record);
+  const treebanks = parts?.map((
+    { spec, dev, test },
+  ) => [spec.corpus, { dev: dev.scores, test: test?.scores }]);
+  if (flags.json) {
+    return print(
+      JSON.stringify({ ...summary, treebanks: treebanks && Object.fromEntries(treebanks) }),
+    );
+  }
+  for (const { spec, dev, test } of parts ?? [record]) {
+    const name = parts ? `${spec.corpus} ` : "";
+    print(`${name}dev   ${scoreLine(dev)}`);
+    if (test) print(`${name}test  ${scoreLine(test)}`);
+  }
 }

@@ -4,7 +4,7 @@ import { withoutGradient } from "../engine/gradient.ts";
 import { crossEntropy, gather, indices, relu, rowMaxima, weightedSum } from "../engine/ops.ts";
 import type { Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
-import { type Encoder, EncoderSettings, factoredEncoder } from "../nn/factored_attention.ts";
+import { EncoderSettings, factoredEncoder } from "../nn/factored_attention.ts";
 import { type Layer, linear, normalisation } from "../nn/layers.ts";
 import type { Layout } from "../nn/layout.ts";
 import { argMax } from "../support/arrays.ts";
@@ -26,13 +26,13 @@ export const SpanSettings = z.strictObject({
 });
 export type SpanSettings = z.infer<typeof SpanSettings>;
 
-const Inventory = z.object({
+export const SpanInventory = z.object({
   chains: z.array(z.string()).min(1, "the training trees have no phrases"),
   tags: z.array(z.string()),
   /** Whether some training tree has no one phrase over all its words. */
   emptyRoot: z.boolean(),
 });
-type Inventory = z.infer<typeof Inventory>;
+type Inventory = z.infer<typeof SpanInventory>;
 
 export interface SpanScores {
   readonly sentences: readonly Sentence[];
@@ -50,10 +50,24 @@ interface LabelledSpan extends Span {
 /** The label of a span that is no phrase. Its score is 0. */
 const EMPTY = -1;
 
+/** START, each word and STOP in context: [Σ (n + 2), width]. */
+export type SentenceEncoder = (sentences: readonly Sentence[], noise?: Random) => tf.Tensor;
+
+export function sentenceEncoder(
+  { encoder }: SpanSettings,
+  words: WordRepresentation,
+  parameters: Parameters,
+): SentenceEncoder {
+  const project: Layer = words.width === encoder.width / 2
+    ? (x) => x
+    : linear(parameters.scope("projection"), words.width, encoder.width / 2, { bias: false });
+  const encode = factoredEncoder(parameters.scope("encoder"), encoder);
+  return (sentences, noise) =>
+    encode(project(words.embed(sentences, noise)), layoutOf(sentences), noise);
+}
+
 export class SpanParser implements Model<Phrase, SpanScores> {
   readonly classifier: SpanClassifier;
-  readonly #project: Layer;
-  readonly #encode: Encoder;
   readonly #tagHead: Layer[];
   readonly #chainIds: Map<string, number>;
   readonly #tagIds: Map<string, number>;
@@ -61,14 +75,10 @@ export class SpanParser implements Model<Phrase, SpanScores> {
   constructor(
     private readonly settings: SpanSettings,
     readonly inventory: Inventory,
-    private readonly words: WordRepresentation,
+    private readonly encode: SentenceEncoder,
     parameters: Parameters,
   ) {
     const { encoder: { width }, labelHidden } = settings, { chains, tags } = inventory;
-    this.#project = words.width === width / 2
-      ? (x) => x
-      : linear(parameters.scope("projection"), words.width, width / 2, { bias: false });
-    this.#encode = factoredEncoder(parameters.scope("encoder"), settings.encoder);
     this.classifier = new SpanClassifier(
       parameters.scope("spans"),
       width,
@@ -86,8 +96,11 @@ export class SpanParser implements Model<Phrase, SpanScores> {
   }
 
   score(sentences: readonly Sentence[], noise?: Random): SpanScores {
+    return this.scoreEncoded(sentences, this.encode(sentences, noise));
+  }
+
+  scoreEncoded(sentences: readonly Sentence[], y: tf.Tensor): SpanScores {
     const layout = layoutOf(sentences);
-    const y = this.#encode(this.#project(this.words.embed(sentences, noise)), layout, noise);
     const tags = this.#tagHead.reduce(
       (x, layer) => layer(x),
       gather(y, indices(layout.innerRows())),
@@ -211,11 +224,12 @@ function bestTree(
 export const spanParser: Architecture<Phrase, SpanSettings, Inventory> = {
   revision: 1,
   settings: SpanSettings,
-  inventory: Inventory,
+  inventory: SpanInventory,
   fit: (trees) => ({
     chains: distinct(trees.flatMap(collapse).map(({ chain }) => chain)),
     tags: distinct(trees.flatMap(leaves).map(({ tag }) => tag)),
     emptyRoot: trees.some(({ children }) => children.length > 1 || isLeaf(children[0])),
   }),
-  build: (...parts) => new SpanParser(...parts),
+  build: (settings, inventory, words, parameters) =>
+    new SpanParser(settings, inventory, sentenceEncoder(settings, words, parameters), parameters),
 };

@@ -66,6 +66,12 @@ export function isAtHand(entry: CorpusEntry): boolean {
 export async function fetchCorpus(entry: CorpusEntry): Promise<string> {
   const intact = async (folder: string): Promise<boolean> =>
     await corpusDigest(folder, pathsOf(entry)) === entry.digest;
+  if (entry.linked) {
+    if (await intact(entry.linked)) return entry.linked;
+    throw new ParselabError(
+      `${entry.linked}: the files of ${entry.id} have changed or moved; \`data link\` them again`,
+    );
+  }
   if (!entry.source) {
     if (await intact(packagePath("data"))) return packagePath("data");
     throw new ParselabError(`the files of ${entry.id} differ from the catalogue's digest`);

@@ -103,9 +103,10 @@ export class Parameters {
     return parameter;
   }
 
-  /** The number of weights, frozen ones included. */
+  /** The number of weights in this scope, frozen ones included. */
   get size(): number {
-    return sum(this.all.values().map(({ shape }) => shape.reduce((a, b) => a * b, 1)));
+    const own = this.all.entries().filter(([name]) => name.startsWith(this.prefix));
+    return sum(own.map(([, { shape }]) => shape.reduce((a, b) => a * b, 1)));
   }
 
   /** Copies out the values of the parameters that `wanted` accepts. */

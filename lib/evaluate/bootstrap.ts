@@ -17,13 +17,12 @@ export interface Comparison {
   readonly interval: [number, number];
 }
 
-/** `statistic` of the systems' scores on test sets drawn with replacement, in rising order. */
-export function resample(
+/** The systems' scores on each of many test sets drawn with replacement: [draw][system]. */
+export function scoreDraws(
   systems: Counts[],
   metric: Metric,
-  statistic: (scores: number[]) => number,
   { draws = 10_000, seed = 1 }: BootstrapOptions,
-): Float64Array {
+): number[][] {
   const sizes = new Set(systems.flatMap((counts) => Object.values(counts).map((c) => c.length)));
   if (sizes.size !== 1) {
     throw new ParselabError(`the systems were scored on ${[...sizes].join(" and ")} sentences`);
@@ -37,9 +36,9 @@ export function resample(
     throw new ParselabError("the systems were not scored on the same sentences by the same rule");
   }
   const [n] = sizes, random = new Random(seed, "bootstrap"), drawn = new Int32Array(n);
-  return new Float64Array(draws).map(() => {
+  return Array.from({ length: draws }, () => {
     for (let i = 0; i < n; i++) drawn[i] = random.below(n);
-    return statistic(systems.map((counts) => {
+    return systems.map((counts) => {
       const sums: Totals = {};
       for (const [name, column] of Object.entries(counts)) {
         let total = 0;
@@ -47,8 +46,18 @@ export function resample(
         sums[name] = total;
       }
       return METRICS[metric](sums);
-    }));
-  }).sort();
+    });
+  });
+}
+
+/** `statistic` of each draw's scores, in rising order. */
+export function resample(
+  systems: Counts[],
+  metric: Metric,
+  statistic: (scores: number[]) => number,
+  options: BootstrapOptions,
+): Float64Array {
+  return Float64Array.from(scoreDraws(systems, metric, options), statistic).sort();
 }
 
 export function central(sorted: Float64Array, outside = 0.05): [number, number] {

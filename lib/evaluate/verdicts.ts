@@ -26,13 +26,16 @@ export function meanInterval(seeds: Seeds, metric: Metric): [number, number] {
   return central(differences(seeds, [], metric, {}));
 }
 
-export interface Contest {
-  readonly better: Seeds;
-  readonly worse: Seeds;
+interface Declared {
   /** The effect that the paper reports; 0 if it gives only a direction. */
   readonly published: number;
   readonly converged: boolean;
-  readonly metric: Metric;
+}
+
+/** A difference that is claimed to be above zero, and its bootstrap draws. */
+export interface Effect extends Declared {
+  readonly difference: number;
+  readonly drawn: ArrayLike<number>;
 }
 
 export interface Verdict {
@@ -42,35 +45,53 @@ export interface Verdict {
   readonly interval: [number, number];
   /** The smallest effect whose interval would have excluded zero. */
   readonly detectable: number;
-  /** The papers' own one-sided bootstrap, on the first seeds, uncorrected. */
-  readonly p: number;
 }
 
 /** @param family the claims that were declared, whether or not their runs exist */
-export function verdictsOn(
-  contests: readonly Contest[],
-  family: number = contests.length,
-  options: BootstrapOptions = {},
+export function judgeEffects(
+  effects: readonly Effect[],
+  family: number = effects.length,
 ): Verdict[] {
-  const ranked = contests.map((contest, index) => {
-    const drawn = differences(contest.better, contest.worse, contest.metric, options);
+  const ranked = effects.map((effect, index) => {
+    const drawn = Float64Array.from(effect.drawn).sort();
     const against = Math.min(
       drawn.filter((d) => d <= 0).length,
       drawn.filter((d) => d >= 0).length,
     );
-    return { ...contest, index, drawn, against };
+    return { ...effect, index, drawn, against };
   }).sort((a, b) => a.against - b.against);
-  const verdicts = new Array<Verdict>(contests.length);
-  for (const { better, worse, published, converged, metric, index, drawn } of ranked) {
+  const verdicts = new Array<Verdict>(effects.length);
+  for (const { difference, published, converged, index, drawn } of ranked) {
     const [low, high] = central(drawn, 0.05 / family);
     // Holm's steps: the level loosens only while every clearer claim has excluded zero.
     if (low > 0 || high < 0) family--;
-    const difference = meanScore(better, metric) - meanScore(worse, metric);
     verdicts[index] = {
       verdict: low > 0 ? "holds" : converged && high < published ? "fails" : "cannot be told",
       ...{ difference, interval: [low, high], detectable: difference - low },
-      p: pairedBootstrap({ counts: better[0] }, { counts: worse[0] }, metric, options).p,
     };
   }
   return verdicts;
+}
+
+export interface Contest extends Declared {
+  readonly better: Seeds;
+  readonly worse: Seeds;
+  readonly metric: Metric;
+}
+
+/** With each verdict comes the papers' own one-sided p: on the first seeds, and uncorrected. */
+export function verdictsOn(
+  contests: readonly Contest[],
+  family: number = contests.length,
+  options: BootstrapOptions = {},
+): (Verdict & { p: number })[] {
+  const effects = contests.map(({ better, worse, metric, ...declared }) => ({
+    ...declared,
+    difference: meanScore(better, metric) - meanScore(worse, metric),
+    drawn: differences(better, worse, metric, options),
+  }));
+  return judgeEffects(effects, family).map((verdict, k) => {
+    const { better: [a], worse: [b], metric } = contests[k];
+    return { ...verdict, p: pairedBootstrap({ counts: a }, { counts: b }, metric, options).p };
+  });
 }

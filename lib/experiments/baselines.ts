@@ -1,4 +1,4 @@
-/** Both parsers from scratch. Step counts are what `train --minutes` gave; see docs/runs.md. */
+/** Both parsers from scratch, and one fine-tuned. Most step counts are what `train --minutes` gave; see docs/runs.md. */
 import type { Experiment, Row } from "./definitions.ts";
 import { gloveExtract } from "./rows.ts";
 import type { Scale } from "./scales.ts";
@@ -24,11 +24,16 @@ export function baselines(scale: Scale): Experiment {
     ...row("en-ewt-glove", "dependency", { ...english, steps: 4932, words }),
     digests,
   };
+  const fineTuned = row("en-ewt-minilm", "dependency", {
+    ...english,
+    steps: 3136,
+    words: "bert:sentence-transformers/all-MiniLM-L6-v2",
+  });
   const rows = [
     row("en-masc", "constituency", { corpus: "en-masc", steps: 5234 }),
     row("id-icon", "constituency", { corpus: "id-icon", steps: 1511 }),
     row("en-ewt", "dependency", english),
-    ...(scale === "smoke" ? [] : [withGlove]),
+    ...(scale === "smoke" ? [] : [withGlove, fineTuned]),
     ...hungarian,
   ];
   return { rows };

@@ -24,10 +24,11 @@ const BUDGET = 1e7;
 export async function calibrate(
   folder: string,
   corpus: string | { dev: string; test?: string },
+  language?: string,
 ): Promise<Calibration> {
-  const opened = await openModel(folder);
-  using analyser = opened.analyser;
-  const { dev, test } = await loadCorpus(opened.task, corpus);
+  using model = await openModel(folder);
+  const opened = model.in(language ?? (typeof corpus === "string" ? corpus : undefined));
+  const { task, analyser } = opened, { dev, test } = await loadCorpus(task, corpus);
   const parse = (gold: AnyTree[], temperatures: number[], softening?: number): AnyTree[][] =>
     analyser.confident(gold.map((tree) => ({ words: wordsIn(tree) })), temperatures, softening);
 
@@ -53,6 +54,6 @@ export async function calibrate(
     dev: judged(dev),
     ...(test.length > 0 && { test: judged(test) }),
   };
-  await writeCalibration(folder, calibration);
+  await writeCalibration(folder, calibration, opened.language?.corpus);
   return calibration;
 }

@@ -4,6 +4,8 @@ import { acrossPapers } from "./across_papers.ts";
 import { baselines } from "./baselines.ts";
 import { dependencyAblations } from "./dependency_ablations.ts";
 import { fineTuning } from "./fine_tuning.ts";
+import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
+import { pairMatrix } from "./pair_matrix.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import type { EvaluationSpec } from "./record.ts";
 import type { Scale } from "./scales.ts";
@@ -24,10 +26,14 @@ export interface Experiment {
   /** `members` are named by their rows. */
   readonly evaluations?: readonly (EvaluationSpec & { readonly row: string })[];
   readonly claims?: readonly Claim[];
+  /** The licensed corpora that it uses where they are linked. */
+  readonly licensed?: readonly string[];
 }
 
 const EXPERIMENTS = new Map([
   ["pretraining_comparison", pretrainingComparison],
+  ["joint_vs_monolingual", jointVsMonolingual],
+  ["pair_matrix", pairMatrix],
   ["dependency_ablations", dependencyAblations],
   ["word_connections", wordConnections],
   ["across_papers", acrossPapers],

@@ -1,7 +1,7 @@
 /** Wang et al., Tables 1 and 2, their remark on tags, and a control that they lack. */
 import { holdsModel, shippedFolder } from "../models/folder.ts";
 import type { Experiment, Row } from "./definitions.ts";
-import { type Change, seeded, SMALL, wangRow } from "./rows.ts";
+import { type Change, licensedOr, seeded, SMALL, wangRow } from "./rows.ts";
 import type { Scale } from "./scales.ts";
 import type { Claim } from "./summary.ts";
 
@@ -45,10 +45,13 @@ export function dependencyAblations(scale: Scale): Experiment {
     );
   // The ablated model is a second pre-training, and its rows need it to be identified.
   const ablations = { ...MAIN, ...(holdsModel(ABLATED) && WITHOUT_ATTENTION), ...REMARKS };
-  const small = rows("", ablations, SMALL).flatMap((row) => seeded(row, scale));
+  const small = rows("", ablations, licensedOr("ptb-sd", scale, SMALL)).flatMap((row) =>
+    seeded(row, scale)
+  );
   const large = [
-    ...rows("full-", MAIN, {}),
-    ...rows("gum-", MAIN, { ...SMALL, corpus: "ud-en-gum" }),
+    ...rows("full-", MAIN, licensedOr("ptb-sd", scale, {})),
+    ...rows("gum-", MAIN, licensedOr("conll09", scale, { ...SMALL, corpus: "ud-en-gum" })),
   ];
-  return { rows: scale === "smoke" ? small : [...small, ...large], claims: CLAIMS };
+  const licensed = scale === "paper" ? ["ptb-sd", "conll09"] : [];
+  return { rows: scale === "smoke" ? small : [...small, ...large], claims: CLAIMS, licensed };
 }

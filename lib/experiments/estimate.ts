@@ -1,6 +1,7 @@
 /** A rough cost for a run that has never been made, from its sizes alone. */
 import { catalogueEntry } from "../corpora/catalogue.ts";
 import { sum } from "../support/arrays.ts";
+import { treebanksIn } from "./joint.ts";
 import type { RunSpec } from "./spec.ts";
 
 /** What training sustains on two cores, with everything but the encoder's products as overhead. */
@@ -16,15 +17,22 @@ function encoderWeights(spec: RunSpec): number {
 }
 
 /** Guessed from the name, since a model's sizes are known only once it is fetched. */
-function bertWeights({ kind, hub, file }: RunSpec["words"][number]): number {
+function bertWeights({ kind, hub, file, tunedLayers }: RunSpec["words"][number]): number {
   if (kind !== "bert") return 0;
   const name = `${hub ?? file}`, layers = /MiniLM-L(\d+)/i.exec(name)?.[1];
-  return layers ? 1.8e6 * Number(layers) : /large/.test(name) ? 302e6 : 85e6;
+  const [depth, each] = layers
+    ? [Number(layers), 1.8e6]
+    : /large/.test(name)
+    ? [24, 12.6e6]
+    : [12, 7.1e6];
+  return each * Number(tunedLayers ?? depth);
 }
 
 export function estimateSeconds(spec: RunSpec): number {
   const { schedule, batchSentences } = spec.training;
-  const all = typeof spec.corpus === "string" ? catalogueEntry(spec.corpus).sentences.train : 1e4;
+  const all = typeof spec.corpus === "string"
+    ? sum(treebanksIn(spec.corpus).map((id) => catalogueEntry(id).sentences.train))
+    : 1e4;
   const epoch = Math.min(all, spec.trainSentences ?? all);
   const sentences = schedule.kind === "plateau" ? PLATEAU_EPOCHS * epoch : Math.max(
     schedule.length * (schedule.unit === "epochs" ? epoch : batchSentences),

@@ -1,6 +1,6 @@
 /** Carries out a parser's run. */
 import { join } from "node:path";
-import type { Split } from "../corpora/catalogue.ts";
+import { catalogueEntry, type Split } from "../corpora/catalogue.ts";
 import { device } from "../engine/tf.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import { type StoredNetwork, writeModel } from "../models/folder.ts";
@@ -18,25 +18,29 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
   notify(`Run ${hash}: training a ${spec.task} parser on the ${device === "cpu" ? "CPU" : "GPU"}.`);
   const job = await prepareJob(run, watch), training = await newTraining(run, job);
   using network = training.network;
-  const score = (split: Split): Evaluation =>
-    job.score(split, network.predict(job.examples[split]));
+  const score = (split: Split): Evaluation => {
+    const predicted = network.predict(job.examples[split]);
+    return { ...job.score(split, predicted), ...job.detail?.(split, predicted) };
+  };
   const { stored, position } = await trainStage(training, {
     ...watch,
     ...{ stage: "parser", metric: job.metric.toUpperCase(), folder, precision: spec.precision },
-    evaluate: () => score("dev").scores[job.metric],
+    evaluate: () => job.score("dev", network.predict(job.examples.dev)).scores[job.metric],
   });
   const networks: Record<string, StoredNetwork> = {
     parser: { ...stored, description: { ...stored.description, words: portable.words } },
     ...(job.tagging && { tagger: job.tagging.network }),
   };
-  await writeModel(
-    folder,
-    { task: spec.task, training: provenance(run), networks },
-    spec.precision,
-  );
-  const { corpus } = spec;
+  const treebanks = job.parts?.(network.parameters), { corpus } = spec;
+  const languages = treebanks?.map(({ corpus }) => {
+    const { code, language } = catalogueEntry(corpus);
+    return { corpus, code, name: language };
+  });
+  const model = { task: spec.task, training: provenance(run), networks, languages };
+  await writeModel(folder, model, spec.precision);
   const heldOut = typeof corpus === "string" ? corpus : { dev: corpus.dev, test: corpus.test };
-  const calibration = await calibrate(folder, heldOut);
+  // A joint model's languages are calibrated on request, since that costs as much as a short run.
+  const calibration = languages ? undefined : await calibrate(folder, heldOut);
   await writeRecord(join(folder, "record.json"), {
     ...{ format: RECORD_FORMAT, hash, spec: portable, data, ...about },
     parameters: network.parameters.size,
@@ -46,6 +50,7 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     curve: position.curve,
     tagAccuracy: job.tagging?.accuracy,
     calibration,
+    treebanks,
     dev: score("dev"),
     test: job.examples.test.length > 0 ? score("test") : undefined,
   });

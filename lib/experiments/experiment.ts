@@ -4,10 +4,10 @@ import * as aq from "../support/arquero.ts";
 import { toCsv } from "../support/csv.ts";
 import { notify } from "../support/errors.ts";
 import { exists, writeAtomically } from "../support/files.ts";
-import { cachePath } from "../support/paths.ts";
 import { type Experiment, isExperiment } from "./definitions.ts";
 import { evaluate } from "./evaluation.ts";
 import { execute } from "./execute.ts";
+import { byTreebank } from "./joint.ts";
 import {
   describeCost,
   type ExperimentOptions,
@@ -18,7 +18,7 @@ import {
 import type { EvaluationRecord, RunRecord } from "./record.ts";
 import type { Scale } from "./scales.ts";
 import type { Watch } from "./stage.ts";
-import { storeEvaluation, storeRecord, writableStore } from "./store.ts";
+import { storeAt, storeEvaluation, storeRecord } from "./store.ts";
 import type { Claim } from "./summary.ts";
 
 export interface Results {
@@ -28,6 +28,8 @@ export interface Results {
   readonly rows: readonly { readonly row: string; readonly record: RunRecord }[];
   /** Their ensembles, and their scores on other corpora. */
   readonly evaluations: readonly { readonly row: string; readonly record: EvaluationRecord }[];
+  /** The names of all its rows, in order. */
+  readonly declared?: readonly string[];
   /** The names of the rows that lack a record. */
   readonly missing: readonly string[];
   readonly claims: readonly Claim[];
@@ -44,7 +46,10 @@ function scoreColumns({ dev, test }: RunRecord | EvaluationRecord): object {
 export function resultsCsv({ rows, evaluations, scale }: Results): string {
   const seedOf = (hash: string): number | undefined =>
     rows.find(({ record }) => record.hash === hash)?.record.spec.seed;
-  const lines = [...rows, ...evaluations].map(({ row, record }) => {
+  const parts = rows.flatMap(({ row, record }) =>
+    byTreebank(record).map((record) => ({ row, record }))
+  );
+  const lines = [...parts, ...evaluations].map(({ row, record }) => {
     const { hash, spec, parameters } = record, { corpus } = spec;
     return {
       ...{ hash, row, scale, corpus: typeof corpus === "string" ? corpus : corpus.train },
@@ -63,7 +68,7 @@ export function resultsCsv({ rows, evaluations, scale }: Results): string {
 
 async function writeTable(results: Results): Promise<void> {
   const { name, scale } = results, text = resultsCsv(results);
-  const tables = join(scale === "smoke" ? cachePath("results") : writableStore(), "tables");
+  const tables = join(storeAt(scale), "tables");
   const path = join(tables, scale === "compact" ? "" : scale, `${name}.csv`);
   if (!exists(path) || await Deno.readTextFile(path) !== text) await writeAtomically(path, text);
 }
@@ -73,7 +78,7 @@ type Watched = <T>(work: (watch: Watch) => Promise<T>) => Promise<T>;
 
 async function carryOut(
   { runs, evaluations }: Plan,
-  keep: boolean,
+  scale: Scale,
   watched: Watched,
 ): Promise<void> {
   for (const item of runs) if (item.due) notify(`To train: ${item.row} (${describeCost(item)})`);
@@ -84,18 +89,21 @@ async function carryOut(
       if (!due || runs.findLast((other) => members.includes(other)) !== last) continue;
       notify(`Scoring ${row} on ${run.spec.corpus}`);
       scoring.record = await evaluate(run, members.map(({ record }) => record!));
-      if (keep) await storeEvaluation(scoring.record);
+      await storeEvaluation(scoring.record, storeAt(scale));
     }
   };
   await scoreAfter();
   for (const item of runs) {
     if (item.due) {
       item.record = (await watched((watch) => execute(item.run, watch))).record;
-      if (keep) await storeRecord(item.record);
+      if (scale !== "smoke") await storeRecord(item.record);
     }
     await scoreAfter(item);
   }
 }
+
+/** How many missing rows are named. */
+const LISTED = 20;
 
 export async function conduct(
   name: string,
@@ -104,25 +112,30 @@ export async function conduct(
   watched: Watched,
 ): Promise<Results> {
   const { scale } = options;
-  const plan = await planExperiment(name, experiment, options);
-  // Smoke runs show only that the code works, so they stay in the cache.
-  await carryOut(plan, scale !== "smoke", watched);
+  let plan = await planExperiment(name, experiment, options);
+  if ([...plan.runs, ...plan.evaluations].some(({ due }) => due)) {
+    await carryOut(plan, scale, watched);
+    // Other processes may have added records meanwhile, and the table must not lose them.
+    plan = await planExperiment(name, experiment, options);
+  }
   const lacking = [...plan.runs, ...plan.evaluations].filter(({ record }) => !record);
   const missing = [...new Set(lacking.map(({ row }) => row))];
   if (missing.length > 0 && options.only === undefined) {
-    const lines = missing.map((name) => {
+    const lines = missing.slice(0, LISTED).map((name) => {
       const run = plan.runs.find(({ row }) => row === name);
       return `  ${name}: ${run ? describeCost(run) : "an evaluation"}`;
     });
+    const more = missing.length > LISTED ? [`  and ${missing.length - LISTED} more`] : [];
     const command = isExperiment(name)
       ? `deno task parselab run ${name} --scale ${scale} [--only ROW]`
       : 'give { train: "missing" }';
-    notify([`These rows have no record. To train them: ${command}`, ...lines].join("\n"));
+    notify([`These rows have no record. To train them: ${command}`, ...lines, ...more].join("\n"));
   }
   const recorded = <T>(items: { row: string; record?: T }[]): { row: string; record: T }[] =>
     items.flatMap(({ row, record }) => record ? [{ row, record }] : []);
   const rows = recorded(plan.runs), evaluations = recorded(plan.evaluations);
-  const results = { name, scale, rows, evaluations, missing, claims: experiment.claims ?? [] };
+  const declared = experiment.rows.map(({ row }) => row), claims = experiment.claims ?? [];
+  const results = { name, scale, rows, evaluations, declared, missing, claims };
   if (rows.length + evaluations.length > 0) await writeTable(results);
   return results;
 }

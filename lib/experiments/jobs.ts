@@ -1,17 +1,20 @@
 /** What differs between the two parsers in a run: the examples, and how they are scored. */
 import { spanParser } from "../constituency/span_parser.ts";
-import { type Split, SPLITS, type Task } from "../corpora/catalogue.ts";
-import { type Corpus, loadCorpus, type TreeOf } from "../corpora/corpus.ts";
+import type { Split, Task } from "../corpora/catalogue.ts";
+import { bySplit, type Corpus, loadCorpus, type TreeOf } from "../corpora/corpus.ts";
 import { graphParser } from "../dependency/graph_parser.ts";
+import type { Parameters } from "../engine/parameters.ts";
 import { scoreAttachments, scoresByArcLength } from "../evaluate/attachments.ts";
 import { scoreBrackets } from "../evaluate/brackets.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
-import { Random } from "../support/random.ts";
+import { fixedSample } from "../support/random.ts";
 import { type Architecture, type Example, Network } from "../train/model.ts";
 import { lossCalled } from "../train/losses.ts";
 import type { Training } from "../train/loop.ts";
-import { type Arc, formsOf, withArcs } from "../treebank/dependency.ts";
+import { type Arc, type DependencyTree, formsOf, withArcs } from "../treebank/dependency.ts";
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
+import type { Part } from "./joint.ts";
+import { jointJob } from "./joint_job.ts";
 import type { Run } from "./spec.ts";
 import type { Watch } from "./stage.ts";
 import { tagCorpus, type Tagging } from "./tagging.ts";
@@ -22,11 +25,12 @@ export interface Job<Analysis = unknown> {
   /** The score that picks the best model. */
   readonly metric: "f1" | "las";
   score(split: Split, predicted: Analysis[]): Evaluation;
+  /** What a record says of a split beyond its scores. */
+  detail?(split: Split, predicted: Analysis[]): Partial<Evaluation>;
   readonly tagging?: Tagging;
-}
-
-function bySplit<T>(make: (split: Split) => T[]): Corpus<T> {
-  return Object.fromEntries(SPLITS.map((split) => [split, make(split)])) as Corpus<T>;
+  /** Of a joint run. */
+  readonly exponent?: number;
+  parts?(parameters: Parameters): Part[];
 }
 
 /** Reads a run's corpus, and tags it if the run needs that. */
@@ -35,17 +39,21 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
   const read = async <T extends Task>(task: T): Promise<Corpus<TreeOf[T]>> => {
     const corpus = await loadCorpus(task, spec.corpus);
     // The sample keeps its order, since the tagger's folds are contiguous.
-    const kept = new Set(new Random("sample").shuffled(corpus.train).slice(0, spec.trainSentences));
-    return { ...corpus, train: corpus.train.filter((tree) => kept.has(tree)) };
+    return { ...corpus, train: fixedSample(corpus.train, spec.trainSentences) };
   };
   if (spec.task === "constituency") {
+    if (spec.joint) return await jointJob(spec, spec.joint);
     const corpus = await read(spec.task);
     const job: Job<Phrase> = {
       architecture: spanParser,
       examples: bySplit((split) => corpus[split].map((gold) => ({ words: wordsOf(gold), gold }))),
       metric: "f1",
       score(split, predicted): Evaluation {
-        const { rule, scores, counts } = scoreBrackets(corpus[split], predicted, spec.scoring);
+        const { rule, scores, counts } = scoreBrackets(
+          corpus[split],
+          predicted,
+          spec.scoring as "collins" | "spmrl",
+        );
         return { rule, scores, counts };
       },
     };
@@ -53,6 +61,8 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
   }
   const corpus = await read(spec.task);
   const tagging = spec.tagger ? await tagCorpus(run, spec.tagger, corpus, watch) : undefined;
+  const treesOf = (split: Split, predicted: Arc[][]): DependencyTree[] =>
+    corpus[split].map((tree, i) => withArcs(tree, predicted[i]));
   const job: Job<Arc[]> = {
     architecture: graphParser,
     examples: bySplit((split) =>
@@ -63,11 +73,10 @@ export async function prepareJob(run: Run, watch: Watch): Promise<Job> {
       }))
     ),
     metric: "las",
-    score(split, predicted): Evaluation {
-      const trees = corpus[split].map((tree, i) => withArcs(tree, predicted[i]));
-      const byArcLength = scoresByArcLength(corpus[split], trees, spec.scoring);
-      return { ...scoreAttachments(corpus[split], trees, spec.scoring), byArcLength };
-    },
+    score: (split, arcs) => scoreAttachments(corpus[split], treesOf(split, arcs), spec.scoring),
+    detail: (split, arcs) => (
+      { byArcLength: scoresByArcLength(corpus[split], treesOf(split, arcs), spec.scoring) }
+    ),
     tagging,
   };
   return job;
@@ -78,5 +87,5 @@ export async function newTraining({ spec }: Run, job: Job): Promise<Training<unk
   const { words, parser: settings, seed } = spec, examples = job.examples.train;
   const network = await Network.create(job.architecture, { words, settings, seed }, examples);
   const loss = spec.loss === undefined ? undefined : lossCalled(spec.loss);
-  return { network, examples, settings: spec.training, seed, loss };
+  return { network, examples, settings: spec.training, seed, loss, exponent: job.exponent };
 }

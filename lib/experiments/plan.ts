@@ -7,7 +7,7 @@ import { type EvaluationRun, identifyEvaluation } from "./evaluation.ts";
 import type { EvaluationRecord, RunRecord } from "./record.ts";
 import type { Scale } from "./scales.ts";
 import { identify, type Run } from "./spec.ts";
-import { findEvaluation, findRecord } from "./store.ts";
+import { findEvaluation, findRecord, storeAt } from "./store.ts";
 
 export interface ExperimentOptions {
   /** By default PARSELAB_SCALE, which `reproduce --scale` sets, or else `compact`. */
@@ -59,7 +59,8 @@ export async function planExperiment(
         ...spec,
         members: members.map(({ run }) => run.hash),
       });
-      const record = await findEvaluation(run.hash), due = isDue(row, record);
+      const record = await findEvaluation(run.hash, storeAt(scale ?? "compact")),
+        due = isDue(row, record);
       // Having a record is not having weights.
       for (const member of due ? members : []) {
         member.due ||= !member.record || !isTrained(member.run.hash);

@@ -1,30 +1,29 @@
 /** Kitaev et al., section 3: Tables 1 and 5, and the remarks beside them. */
 import { cachePath } from "../support/paths.ts";
 import type { Experiment, Row } from "./definitions.ts";
-import { seeded } from "./rows.ts";
+import { licensedOr, seeded } from "./rows.ts";
 import type { Scale } from "./scales.ts";
 import { type Choices, specify } from "./specify.ts";
 import type { Claim } from "./summary.ts";
 
 const bert = (name: string) => ({ words: `bert:google-bert/bert-${name}` });
-const miniLm = (layers: number) => ({
-  words: `bert:sentence-transformers/all-MiniLM-L${layers}-v2`,
-});
+const miniLm = (layers: number, set: Choices["set"] = {}) => (
+  { words: `bert:sentence-transformers/all-MiniLM-L${layers}-v2`, set }
+);
 
 type Rows = Record<string, Partial<Choices>>;
 
-/** These take under ten minutes, and so get three seeds. */
-const QUICK: Rows = {
+const SMALL: Rows = {
   none: {},
   fasttext: { words: `fasttext:${cachePath("vectors", "en-text.vec")}` },
   elmo: { words: "elmo" },
+  "minilm-6": miniLm(6),
+  "minilm-12": miniLm(12),
 };
 /** Of fastText's file, which only training needs; see docs/runs.md. */
 const digests = { "words.0": "1d9ff68d924a19867120a35bdf7ea030bb3f9611609e18fb460071f452cb772c" };
 
-const PRETRAINED: Rows = {
-  "minilm-6": miniLm(6),
-  "minilm-12": miniLm(12),
+const BASE: Rows = {
   "bert-base-uncased": bert("base-uncased"),
   "bert-base-cased": bert("base-cased"),
   "bert-base-multilingual": bert("base-multilingual-cased"),
@@ -35,11 +34,15 @@ const LARGE: Rows = {
   "bert-large-cased": bert("large-cased"),
 };
 const REMARKS: Rows = {
-  "minilm-6-random": { ...miniLm(6), set: { "words.0.pretrained": false } },
-  "minilm-6-no-layers": { ...miniLm(6), set: { "parser.encoder.layers": 0 } },
-  "minilm-6-first-subword": { ...miniLm(6), set: { "words.0.subword": "first" } },
-  "indonesian-none": { corpus: "id-icon" },
-  "indonesian-minilm-6": { ...miniLm(6), corpus: "id-icon" },
+  "minilm-6-random": miniLm(6, { "words.0.pretrained": false }),
+  "minilm-6-no-layers": miniLm(6, { "parser.encoder.layers": 0 }),
+  "minilm-6-first-subword": miniLm(6, { "words.0.subword": "first" }),
+};
+/** As many training trees as en-masc has. */
+const INDONESIAN = { corpus: "id-icon", trainSentences: 3500 };
+const WRONG_LANGUAGE: Rows = {
+  "indonesian-none": INDONESIAN,
+  "indonesian-minilm-6": { ...miniLm(6), ...INDONESIAN },
 };
 
 /** Published effects are differences of Table 1's dev scores. */
@@ -58,20 +61,26 @@ const CLAIMS: Claim[] = ([
 
 export function pretrainingComparison(scale: Scale): Experiment {
   // A smoke run downloads nothing, so its ensemble is of seeds.
-  const smoke = scale === "smoke", corpus = smoke ? "sample" : "en-masc";
+  const smoke = scale === "smoke";
+  const { corpus } = licensedOr("ptb", scale, { corpus: smoke ? "sample" : "en-masc" });
   const rowsOf = (rows: Rows): Row[] =>
-    Object.entries(rows).map(([row, choices]) => (
-      { row, digests, spec: specify("constituency", { corpus, scale, ...choices }) }
-    ));
-  const quick = rowsOf(QUICK).flatMap((row) => seeded(row, scale));
+    Object.entries(rows).map(([row, choices]) => {
+      // A MiniLM is half as wide as BERT-base, and learns at twice its rate: see `fine_tuning`.
+      const faster = scale === "compact" && row.includes("minilm") && { "words.0.rateShare": 0.1 };
+      const set = { ...faster, ...choices.set };
+      return { row, digests, spec: specify("constituency", { corpus, scale, ...choices, set }) };
+    });
+  // Rows that train in under ten minutes get three seeds.
+  const quick = (rows: Rows): Row[] => rowsOf(rows).flatMap((row) => seeded(row, scale));
   const table = smoke
     ? rowsOf({ none: {}, "none@2": { seed: 2 } })
-    : [...quick, ...rowsOf({ ...PRETRAINED, ...(scale === "paper" && LARGE) })];
-  const names = table.map(({ row }) => row);
+    : [...quick(SMALL), ...rowsOf({ ...BASE, ...(scale === "paper" && LARGE) })];
+  const english = smoke ? table : [...table, ...quick(REMARKS)];
+  const names = english.map(({ row }) => row);
   const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
   const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };
   return {
-    rows: [...table, ...smoke ? [] : rowsOf(REMARKS)],
+    rows: [...english, ...smoke ? [] : rowsOf(WRONG_LANGUAGE)],
     evaluations: [
       { row: "ensemble", members, corpus },
       { row: "ensemble", members, ...outside },
@@ -80,5 +89,6 @@ export function pretrainingComparison(scale: Scale): Experiment {
     claims: smoke
       ? [{ claim: "The ensemble beats a member", better: "ensemble", worse: "none" }]
       : CLAIMS,
+    licensed: scale === "paper" ? ["ptb"] : [],
   };
 }

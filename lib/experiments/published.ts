@@ -12,7 +12,9 @@ const Tables = z.record(
 export type PublishedTable = z.infer<typeof Tables>[string];
 
 /** A table of one of the papers, with a caption that marks it as published. */
-export function published(name: "kitaev-1" | "kitaev-5" | "wang-1" | "wang-2"): PublishedTable {
+export function published(
+  name: `kitaev-${1 | 2 | 3 | 4 | 5 | 6}` | `wang-${1 | 2}`,
+): PublishedTable {
   const path = packagePath("data", "published.json");
   const { caption, rows } = validate(Tables, JSON.parse(Deno.readTextFileSync(path)), path)[name];
   return { caption: `Published: ${caption}`, rows };

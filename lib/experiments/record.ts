@@ -9,6 +9,7 @@ import { findProgram } from "../support/process.ts";
 import { readVersioned, z } from "../support/schema.ts";
 import { Curve } from "../train/checkpoint.ts";
 import type { CurvePoint } from "../train/schedule.ts";
+import { Part } from "./joint.ts";
 import type { RunSpec } from "./spec.ts";
 
 export const RECORD_FORMAT = 1;
@@ -45,6 +46,8 @@ export interface RunRecord<Spec = RunSpec> {
   readonly calibration?: Calibration;
   /** Of pre-training: the dev and test sentences in its text, for each corpus that was checked. */
   readonly overlap?: Record<string, number>;
+  /** Of a joint run, whose `dev` and `test` pool them. */
+  readonly treebanks?: readonly Part[];
   readonly dev: Evaluation;
   readonly test?: Evaluation;
 }
@@ -104,6 +107,7 @@ const Stored = z.looseObject({
   tagAccuracy: numbers.optional(),
   calibration: Calibration.optional(),
   overlap: numbers.optional(),
+  treebanks: z.array(Part).optional(),
   dev: Scored,
   test: Scored.optional(),
 });

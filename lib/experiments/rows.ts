@@ -1,5 +1,6 @@
 /** Rows that several experiments share. */
 import { join } from "node:path";
+import { isLinked } from "../corpora/catalogue.ts";
 import { folderSetting } from "../support/paths.ts";
 import type { Row } from "./definitions.ts";
 import type { Scale } from "./scales.ts";
@@ -23,11 +24,16 @@ export function wangRow(row: string, scale: Scale, { add, ...choices }: Change):
   return { row, digests, spec: specify("dependency", { ...choices, scale, corpus, words }) };
 }
 
-/** A row for each seed. A smoke run has one. */
-export function seeded(row: Row, scale: Scale): Row[] {
-  return (scale === "smoke" ? [1] : [1, 2, 3]).map((seed) => (
+/** A row for each of three seeds. A smoke run has fewer. */
+export function seeded(row: Row, scale: Scale, inSmoke = 1): Row[] {
+  return [1, 2, 3].slice(0, scale === "smoke" ? inSmoke : 3).map((seed) => (
     { ...row, row: seed === 1 ? row.row : `${row.row}@${seed}`, spec: { ...row.spec, seed } }
   ));
 }
 
 export const SMALL = { trainSentences: 2000 };
+
+/** The whole of a licensed corpus, at the `paper` scale where it is linked; or else its stand-in. */
+export function licensedOr<T>(id: string, scale: Scale, open: T): T | { corpus: string } {
+  return scale === "paper" && isLinked(id) ? { corpus: id } : open;
+}

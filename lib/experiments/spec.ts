@@ -15,6 +15,7 @@ import { lossCalled } from "../train/losses.ts";
 import { TrainingSettings } from "../train/schedule.ts";
 import { isPublishedGlove } from "../words/glove.ts";
 import { resolveWords } from "../words/kinds.ts";
+import { JointSettings, treebanksIn } from "./joint.ts";
 
 /** Raised when a change to batching, the schedule, Adam or the reading of corpora alters results. */
 export const TRAINING_REVISION = 1;
@@ -43,8 +44,15 @@ const RunSpec = z.discriminatedUnion("task", [
     task: z.literal("constituency"),
     ...run,
     parser: SpanSettings,
-    scoring: z.enum(["collins", "spmrl"]),
-  }),
+    /** `own` is each treebank's own rule, in a joint run. */
+    scoring: z.enum(["collins", "spmrl", "own"]),
+    /** Given for a joint run, whose corpus is catalogue ids joined by +. */
+    joint: JointSettings.optional(),
+  }).refine(
+    ({ joint, scoring, corpus, loss }) =>
+      joint ? scoring === "own" && typeof corpus === "string" && !loss : scoring !== "own",
+    "a joint run takes catalogued corpora, their own scoring, and the parser's own loss",
+  ),
   z.strictObject({
     task: z.literal("dependency"),
     ...run,
@@ -72,6 +80,12 @@ function canonical(value: unknown): string {
 
 export function hashOf(value: unknown): string {
   return sha256(canonical(value)).slice(0, 16);
+}
+
+/** Covers a catalogued corpus's files, and how they are converted. */
+export function digestOf(id: string): string {
+  const { digest, conventions, longest } = catalogueEntry(id);
+  return conventions || longest ? sha256(canonical([digest, conventions, longest])) : digest;
 }
 
 export interface Run {
@@ -137,7 +151,9 @@ export async function identify(given: RunSpec, digests: Record<string, string> =
     return paths.set(role, userPath(path)).get(role)!;
   });
   const data: Record<string, string> = {};
-  if (typeof spec.corpus === "string") data.corpus = catalogueEntry(spec.corpus).digest;
+  if (typeof spec.corpus === "string") {
+    data.corpus = treebanksIn(spec.corpus).map(digestOf).join("+");
+  }
   for (const [role, path] of paths) {
     data[role] = (!exists(path) && digests[role]) || await contentDigest(path);
   }

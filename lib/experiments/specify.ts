@@ -8,11 +8,15 @@ import { userPath } from "../support/paths.ts";
 import type { WordsSpec } from "../train/description.ts";
 import type { TrainingSettings } from "../train/schedule.ts";
 import { ALIASES, definedWords } from "../words/kinds.ts";
+import { JOINT_DEFAULTS, type JointSettings, treebanksIn } from "./joint.ts";
 import { CONSTITUENCY, DEPENDENCY, presetOver, type Scale, SCALES, TAGGER } from "./scales.ts";
 import type { RunSpec } from "./spec.ts";
 
 export interface Choices {
+  /** Constituency treebanks joined by +, as in "en-masc+fr-sequoia", train one joint model. */
   readonly corpus: CorpusSource;
+  /** Changes to the settings of joint training. It makes a joint model of one treebank too. */
+  readonly joint?: Partial<JointSettings>;
   /** `compact` by default. */
   readonly scale?: Scale;
   /** As `--words` takes it, such as "characters+vectors:glove.txt", or spelt out. */
@@ -96,9 +100,14 @@ export function withChanges<Spec extends Scheduled>(
 export function specify(task: Task, choices: Choices): RunSpec {
   const { corpus, scale = "compact", seed = 1, tags = true } = choices;
   if (!SCALES.includes(scale)) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
-  const entry = typeof corpus === "string" ? catalogueEntry(corpus) : undefined;
-  if (entry && entry.task !== task) {
-    throw new ParselabError(`${corpus} is a ${entry.task} treebank`);
+  const entries = typeof corpus === "string" ? treebanksIn(corpus).map(catalogueEntry) : [];
+  const [entry] = entries, other = entries.find((entry) => entry.task !== task);
+  if (other) throw new ParselabError(`${other.id} is a ${other.task} treebank`);
+  const joint = (choices.joint || entries.length > 1) && { ...JOINT_DEFAULTS, ...choices.joint };
+  if (
+    joint && (task === "dependency" || new Set(entries.map(({ id }) => id)).size < entries.length)
+  ) {
+    throw new ParselabError("a joint model takes constituency treebanks, each once");
   }
   const { words: presets } = (task === "constituency" ? CONSTITUENCY : DEPENDENCY)[scale];
   const given = choices.words ?? (task === "constituency" ? "characters" : "table+characters");
@@ -108,24 +117,32 @@ export function specify(task: Task, choices: Choices): RunSpec {
     presetOver(DEPENDENCY[scale], words),
   ];
   const { training } = task === "constituency" ? spans : arcs;
+  // Kitaev et al.'s joint batch is eight times the usual one.
+  const batchSentences = training.batchSentences * Math.min(8, entries.length || 1);
   const common = {
     corpus,
     words,
-    training,
+    training: { ...training, batchSentences },
     trainSentences: choices.trainSentences,
     loss: choices.loss,
     seed,
     precision: scale === "paper" ? "F32" : "F16",
   } as const;
   const spec: RunSpec = task === "constituency"
-    ? { task, ...common, parser: spans.parser, scoring: entry?.scoring ?? "collins" }
+    ? {
+      task,
+      ...common,
+      parser: spans.parser,
+      scoring: entry?.scoring ?? "collins",
+      ...(joint && { scoring: "own", joint }),
+    }
     : {
       task,
       ...common,
       words: tags ? [...words, { kind: "tags", ...presets.tags }] : words,
       parser: arcs.parser,
       tagger: tags ? TAGGER[scale] : null,
-      scoring: { punctuation: "keep", subtypes: false },
+      scoring: entry?.attachments ?? { punctuation: "keep", subtypes: false },
     };
   return withChanges(spec, choices);
 }

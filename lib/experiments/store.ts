@@ -9,6 +9,12 @@ import {
   type RunRecord,
   writeRecord,
 } from "./record.ts";
+import type { Scale } from "./scales.ts";
+
+/** Smoke runs show only that the code works, so what they leave stays in the cache. */
+export function storeAt(scale: Scale): string {
+  return scale === "smoke" ? cachePath("results") : writableStore();
+}
 
 /** The store that takes new records and tables. An installed package is never written to. */
 export function writableStore(): string {
@@ -16,20 +22,22 @@ export function writableStore(): string {
     (isCheckout() ? packagePath("results") : cachePath("results"));
 }
 
+/** The store's folder for each kind of record. */
 function shelf<T extends RunRecord | EvaluationRecord>(
   folder: string,
   read: (path: string) => Promise<T>,
-): { find(hash: string): Promise<T | undefined>; store(record: T): Promise<void> } {
+): {
+  find(hash: string, own?: string): Promise<T | undefined>;
+  store(record: T, own?: string): Promise<void>;
+} {
   const pathIn = (store: string, hash: string): string => join(store, folder, `${hash}.json`);
   return {
-    async find(hash): Promise<T | undefined> {
-      const path = [writableStore(), packagePath("results")].map((s) => pathIn(s, hash)).find(
-        exists,
-      );
+    async find(hash, own = writableStore()): Promise<T | undefined> {
+      const path = [own, packagePath("results")].map((s) => pathIn(s, hash)).find(exists);
       return path === undefined ? undefined : await read(path);
     },
-    async store(record): Promise<void> {
-      const path = pathIn(writableStore(), record.hash);
+    async store(record, own = writableStore()): Promise<void> {
+      const path = pathIn(own, record.hash);
       // A record that this release cannot read is refused here, and so never overwritten.
       if (exists(path)) await read(path);
       await writeRecord(path, record);

@@ -1,7 +1,13 @@
 /** An experiment's rows with their seeds pooled, and its verdicts: pure functions of its records. */
 import { type Evaluation, type Metric, METRICS } from "../evaluate/counts.ts";
-import { type Contest, meanInterval, meanScore, verdictsOn } from "../evaluate/verdicts.ts";
-import { mean, sum } from "../support/arrays.ts";
+import {
+  type Contest,
+  meanInterval,
+  meanScore,
+  type Verdict,
+  verdictsOn,
+} from "../evaluate/verdicts.ts";
+import { mean, variance } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { bestPoint } from "../train/schedule.ts";
 import type { Results } from "./experiment.ts";
@@ -10,9 +16,14 @@ import type { RunRecord } from "./record.ts";
 /** A run has converged if the last quarter of its steps raised its best dev score by less. */
 const SETTLED = 0.5;
 
-function converged({ curve, steps }: RunRecord): boolean {
+export function converged({ curve, steps }: RunRecord): boolean {
   const before = bestPoint(curve.filter(({ step }) => step <= 0.75 * steps));
   return before !== undefined && bestPoint(curve)!.dev - before.dev < SETTLED;
+}
+
+/** The records of a row, one for each of its seeds. */
+export function seedsOf({ rows }: Results, name: string): RunRecord[] {
+  return rows.filter(({ row }) => row.split("@")[0] === name).map(({ record }) => record);
 }
 
 interface Pooled {
@@ -67,12 +78,11 @@ function scoredBy(metric: Metric, all: Evaluation[]): Scored | undefined {
   if (all.length === 0) return;
   const counts = all.map(({ counts }) => counts), metrics = Object.keys(all[0].scores) as Metric[];
   const scores = Object.fromEntries(metrics.map((m) => [m, meanScore(counts, m)]));
-  const squares = sum(all.map((one) => (one.scores[metric] - scores[metric]) ** 2));
   const bands = all.every(({ byArcLength }) => byArcLength) && Object.keys(all[0].byArcLength!)
     .map((band) => [band, mean(all.map(({ byArcLength }) => METRICS.las(byArcLength![band])))]);
   return {
     ...{ scores, interval: meanInterval(counts, metric) },
-    ...(all.length > 1 && { spread: Math.sqrt(squares / (all.length - 1)) }),
+    ...(all.length > 1 && { spread: Math.sqrt(variance(all.map((one) => one.scores[metric]))) }),
     ...(bands && { byArcLength: Object.fromEntries(bands) }),
   };
 }
@@ -103,8 +113,16 @@ export interface Claim {
   readonly published?: number;
 }
 
+export type VerdictLine = Record<string, string | number | undefined>;
+
+export function verdictLine(claim: string, published?: number, judged?: Verdict): VerdictLine {
+  if (!judged) return { claim, published, verdict: "not run" };
+  const { verdict, difference, interval: [low, high], detectable } = judged;
+  return { claim, published, verdict, ours: difference, low, high, detectable };
+}
+
 /** A table row for each claim of the experiment. */
-export function judge(results: Results): Record<string, string | number | undefined>[] {
+export function judge(results: Results): VerdictLine[] {
   const pooled = pool(results), { claims } = results;
   const ready = claims.filter(({ better, worse }) => pooled.has(better) && pooled.has(worse));
   const contests = ready.map(({ better, worse, published = 0 }): Contest => {
@@ -125,20 +143,10 @@ export function judge(results: Results): Record<string, string | number | undefi
   });
   const verdicts = verdictsOn(contests, claims.length);
   return claims.map((declared) => {
-    const { claim, published } = declared, k = ready.indexOf(declared);
-    if (k < 0) return { claim, published, verdict: "not run" };
-    const { verdict, difference, interval: [low, high], detectable, p } = verdicts[k];
+    const k = ready.indexOf(declared),
+      line = verdictLine(declared.claim, declared.published, verdicts[k]);
+    if (k < 0) return line;
     const seeds = `${contests[k].better.length} and ${contests[k].worse.length}`;
-    return {
-      claim,
-      published,
-      verdict,
-      ours: difference,
-      low,
-      high,
-      detectable,
-      "papers' p": p,
-      seeds,
-    };
+    return { ...line, "papers' p": verdicts[k].p, seeds };
   });
 }

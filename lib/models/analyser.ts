@@ -94,8 +94,11 @@ function placed(tree: Phrase, { places }: Input): Phrase {
   ) as Phrase;
 }
 
-export function spanAnalyser(members: readonly Network<Phrase>[]): Analyser<Phrase> {
-  const models = members.map(({ model }) => model as SpanParser);
+/** @param models the parsers that score together, if they are not the networks' own */
+export function spanAnalyser(
+  members: readonly Network<Phrase>[],
+  models = members.map(({ model }) => model as SpanParser),
+): Analyser<Phrase> {
   return analyser<JointScores, Phrase, Phrase>({
     prepare: (inputs) => inputs,
     score: (sentences) => scoreTogether(models, sentences),

@@ -35,11 +35,21 @@ const Provenance = z.object({
 });
 export type Provenance = z.infer<typeof Provenance>;
 
+/** One treebank of a joint model. */
+const Language = z.object({
+  corpus: z.string(),
+  code: z.string(),
+  name: z.string(),
+  calibration: Calibration.optional(),
+});
+export type Language = z.infer<typeof Language>;
+
 const Card = z.object({
   format: z.literal(FORMAT),
   task: z.enum(["constituency", "dependency", "tagging", "language-model", "word-order"]),
   training: Provenance,
   calibration: Calibration.optional(),
+  languages: z.array(Language).min(1).optional(),
   /** The SHA-256 of the weight file. */
   weights: z.string(),
   networks: z.record(z.string(), Description),
@@ -51,7 +61,7 @@ export interface StoredNetwork {
   readonly weights: Weights;
 }
 
-export interface StoredModel extends Pick<Card, "task" | "training" | "calibration"> {
+export interface StoredModel extends Pick<Card, "task" | "training" | "calibration" | "languages"> {
   /** By role: `parser`, and `tagger` where there is one; or a pre-trained model's task. */
   readonly networks: Record<string, StoredNetwork>;
 }
@@ -93,7 +103,7 @@ export async function checkDestination(folder: string, source: string): Promise<
 /** The card is written last, and names the weights, so a half-written model never opens. */
 export async function writeModel(
   folder: string,
-  { task, training, networks }: StoredModel,
+  { task, training, languages, networks }: StoredModel,
   precision: Precision,
 ): Promise<void> {
   const roles = Object.entries(networks);
@@ -103,6 +113,7 @@ export async function writeModel(
     format: FORMAT,
     task,
     training,
+    languages,
     weights: sha256(bytes),
     networks: Object.fromEntries(roles.map(([role, { description }]) => [role, description])),
   };
@@ -118,12 +129,21 @@ export async function readModel(folder: string): Promise<StoredModel> {
   const { weights } = decodeWeights(bytes, path);
   const networks = Object.entries(card.networks)
     .map(([role, description]) => [role, { description, weights: under(role, weights) }]);
-  const { task, training, calibration } = card;
-  return { task, training, calibration, networks: Object.fromEntries(networks) };
+  const { task, training, calibration, languages } = card;
+  return { task, training, calibration, languages, networks: Object.fromEntries(networks) };
 }
 
-export async function writeCalibration(folder: string, calibration: Calibration): Promise<void> {
-  await writeCard(folder, { ...await readCard(folder), calibration });
+/** In a joint model, it is that of the language of `corpus`. */
+export async function writeCalibration(
+  folder: string,
+  calibration: Calibration,
+  corpus?: string,
+): Promise<void> {
+  const card = await readCard(folder);
+  const languages = card.languages?.map((one) =>
+    one.corpus === corpus ? { ...one, calibration } : one
+  );
+  await writeCard(folder, { ...card, ...(languages ? { languages } : { calibration }) });
 }
 
 /** What a user says of the data that they trained on. */

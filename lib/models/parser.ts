@@ -1,5 +1,5 @@
 /** Trained parsers as users hold them: text or words in, trees out. */
-import { catalogue, type Task } from "../corpora/catalogue.ts";
+import { corpusFacts, type Task } from "../corpora/catalogue.ts";
 import type { TreeOf } from "../corpora/corpus.ts";
 import type { Ranked } from "../decode/k_best.ts";
 import type { Calibration } from "../evaluate/calibration.ts";
@@ -9,13 +9,16 @@ import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { localeOf, splitText } from "../treebank/raw_text.ts";
 import { checkWords } from "../treebank/sentence.ts";
 import type { Input } from "./analyser.ts";
-import type { Provenance } from "./folder.ts";
-import type { Opened } from "./open.ts";
+import type { Language, Provenance } from "./folder.ts";
+import type { Opened, OpenModel } from "./open.ts";
 
 type Words = readonly string[];
 
 export interface ParseOptions {
-  /** The language of running text, such as "en" or "fr". By default, that of the model's corpus. */
+  /**
+   * Such as "en" or "fr". It picks one of a joint model's languages, and the rules by which running
+   * text is split. By default, that of the model's corpus.
+   */
   readonly language?: string;
   /** Give each phrase or arc a `confidence`. It takes longer. */
   readonly confidence?: boolean;
@@ -25,6 +28,8 @@ interface ParserOf<T extends Task, Sentence> extends Disposable {
   readonly task: T;
   /** The run and the corpus that it came from, and that corpus's licence. */
   readonly training: Provenance;
+  /** A joint model's languages: each one's treebank, code, name and calibration. */
+  readonly languages?: readonly Language[];
   /** Its temperature, and how far its confidences could be trusted. An ensemble has none. */
   readonly calibration?: Calibration;
   /**
@@ -56,9 +61,8 @@ export function checkedK(k: number): number {
 let warned = false;
 
 /** The language by whose rules running text is split. A user's own corpus counts as English. */
-export function textLanguage({ training }: Opened, given?: string): string {
-  const named = catalogue().find(({ id }) => id === training.corpus)?.language ?? "English";
-  const language = given ?? (named === "English" ? "en" : "und");
+export function textLanguage({ training, language: own }: Opened, given?: string): string {
+  const language = own?.code ?? given ?? corpusFacts(training.corpus)?.code ?? "en";
   if (localeOf(language).language !== "en" && !warned) {
     notify("Text is split by Unicode's rules alone; a treebank's own tokens parse better.");
     warned = true;
@@ -79,14 +83,14 @@ export function treesOf<T extends Task>(
   throw new ParselabError("confidence needs a single model with a temperature; see `calibrate`");
 }
 
-export function parserOf<T extends Task>(opened: Opened<T>): ParserOf<T, Words | DependencyTree> {
-  const { task, training, calibration, analyser } = opened;
+export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words | DependencyTree> {
+  const { parsers } = model, [{ task, training, calibration, language }] = parsers;
   const inputsOf = (input: unknown, { language }: ParseOptions): Input[] => {
     if (typeof input !== "string" && !Array.isArray(input)) {
       throw new ParselabError("parse takes a text, or a list of lists of words");
     }
     const inputs = typeof input === "string"
-      ? splitText(input, textLanguage(opened, language))
+      ? splitText(input, textLanguage(model.in(language), language))
       : input.map((one): Input => one?.words ? { words: formsOf(one), tree: one } : { words: one });
     inputs.forEach(({ words }, i) => checkWords(words, `the sentence at index ${i}`));
     return inputs;
@@ -94,9 +98,11 @@ export function parserOf<T extends Task>(opened: Opened<T>): ParserOf<T, Words |
   return {
     task,
     training,
-    calibration,
-    parse: (input, options = {}) => treesOf(opened, inputsOf(input, options), options.confidence),
-    kBest: (input, k, options = {}) => analyser.kBest(inputsOf(input, options), checkedK(k)),
-    [Symbol.dispose]: analyser[Symbol.dispose],
+    ...(language ? { languages: parsers.map(({ language }) => language!) } : { calibration }),
+    parse: (input, options = {}) =>
+      treesOf(model.in(options.language), inputsOf(input, options), options.confidence),
+    kBest: (input, k, options = {}) =>
+      model.in(options.language).analyser.kBest(inputsOf(input, options), checkedK(k)),
+    [Symbol.dispose]: () => model[Symbol.dispose](),
   };
 }

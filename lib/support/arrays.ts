@@ -8,6 +8,12 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
+/** The unbiased estimate, from two values or more. */
+export function variance(values: readonly number[]): number {
+  const centre = mean(values);
+  return sum(values.map((x) => (x - centre) ** 2)) / (values.length - 1);
+}
+
 /** 0 … n − 1. */
 export function range(n: number): number[] {
   return Array.from({ length: n }, (_, i) => i);

@@ -95,13 +95,17 @@ export async function* streamItems<T>(
   if (items.length > 0) yield items;
 }
 
-export async function readItems<T>(path: string, format: Format<T>): Promise<T[]> {
-  return (await Array.fromAsync(streamItems(path, format))).flat() as T[];
+export async function readItems<T>(
+  path: string,
+  format: Format<T>,
+  bytes?: AsyncIterable<Uint8Array>,
+): Promise<T[]> {
+  return (await Array.fromAsync(streamItems(path, format, bytes))).flat() as T[];
 }
 
 /** The lines of a file. */
-export function readLines(path: string): Promise<string[]> {
-  return readItems<string>(path, (_, emit) => ({ line: (text) => emit(text) }));
+export function readLines(path: string, bytes?: AsyncIterable<Uint8Array>): Promise<string[]> {
+  return readItems<string>(path, (_, emit) => ({ line: (text) => emit(text) }), bytes);
 }
 
 /** Reads items from text that is already in memory. */

@@ -40,3 +40,9 @@ export class Random {
     return result;
   }
 }
+
+/** At most `size` of the items, in their order. The choice is the same for every seed of a run. */
+export function fixedSample<T>(items: readonly T[], size?: number): T[] {
+  const kept = new Set(new Random("sample").shuffled(items).slice(0, size));
+  return items.filter((item) => kept.has(item));
+}

@@ -64,8 +64,14 @@ export interface Shards<T> {
   read(shard: number): readonly T[];
 }
 
-/** The batch of any step, holding one shard at a time. */
-export class BatchOrder<T extends Sentence> {
+export interface Order<T> {
+  readonly perEpoch: number;
+  /** The batch of any step, counted from 1. */
+  at(step: number): Batch<T>;
+}
+
+/** Passes over all the examples, holding one shard at a time. */
+export class BatchOrder<T extends Sentence> implements Order<T> {
   readonly perEpoch: number = 0;
   readonly #shards: Shards<T>;
   /** The batches of an epoch that come before each shard's. */
@@ -86,7 +92,6 @@ export class BatchOrder<T extends Sentence> {
     }
   }
 
-  /** Steps are counted from 1. */
   at(step: number): Batch<T> {
     const epoch = Math.floor((step - 1) / this.perEpoch), within = (step - 1) % this.perEpoch;
     const shard = this.#firsts.findLastIndex((first) => first <= within);

@@ -8,9 +8,10 @@ import { notify, ParselabError } from "../support/errors.ts";
 import { Interrupted } from "../support/interrupt.ts";
 import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
-import { type Batch, BatchOrder, type Shards, subBatches } from "./batches.ts";
+import { type Batch, BatchOrder, type Order, type Shards, subBatches } from "./batches.ts";
 import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import type { Loss } from "./losses.ts";
+import { MixedOrder } from "./mixture.ts";
 import { type Example, inputOf, type Network } from "./model.ts";
 import { bestPoint, type CurvePoint, scheduleOf, type TrainingSettings } from "./schedule.ts";
 
@@ -28,6 +29,8 @@ export interface Training<Analysis> {
   readonly examples: readonly Example<Analysis>[] | Shards<Example<Analysis>>;
   readonly settings: TrainingSettings;
   readonly seed: number;
+  /** Given for joint training: see `MixedOrder`. */
+  readonly exponent?: number;
   /** In place of the model's own. */
   readonly loss?: Loss;
 }
@@ -47,12 +50,14 @@ const CHECKPOINT_MS = 10_000;
 /** Takes the steps of a training run, in any order that a resumed run needs. */
 export class Stepper<Analysis> implements Disposable {
   readonly adam: Adam;
-  readonly order: BatchOrder<Example<Analysis>>;
+  readonly order: Order<Example<Analysis>>;
 
   constructor(private readonly training: Training<Analysis>) {
-    const { network, examples, settings, seed } = training;
+    const { network, examples, settings, seed, exponent } = training;
     this.adam = new Adam(network.parameters, settings.adam);
-    this.order = new BatchOrder(examples, settings, seed);
+    this.order = exponent === undefined || "sizes" in examples
+      ? new BatchOrder(examples, settings, seed)
+      : new MixedOrder(examples, settings.batchSentences, exponent, seed);
   }
 
   /** Takes the `step`-th step, counted from 1. */
@@ -122,7 +127,7 @@ export async function trainNetwork<Analysis>(
       const loss = at.loss / (step - (curve.at(-1)?.step ?? 0));
       curve.push({ step, epoch: step / perEpoch, seconds, loss, dev: evaluate() });
       at.loss = 0;
-      if (bestPoint(curve)!.step === step) best = weights();
+      if (training.settings.keepLast || bestPoint(curve)!.step === step) best = weights();
     }
     const wordsPerSecond = at.words / seconds;
     await onProgress?.({ step, steps: schedule.steps, wordsPerSecond, seconds, curve });

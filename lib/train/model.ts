@@ -51,7 +51,7 @@ export interface Blueprint<Analysis, Settings = unknown, Inventory = unknown> {
 /** One whose inventory comes from annotated examples. */
 export interface Architecture<Analysis, Settings = unknown, Inventory = unknown>
   extends Blueprint<Analysis, Settings, Inventory> {
-  fit(gold: readonly Analysis[]): Inventory;
+  fit(gold: readonly Analysis[], sentences: readonly Sentence[]): Inventory;
 }
 
 /** Padded words that go through a network at once when it predicts. */
@@ -104,8 +104,9 @@ export class Network<Analysis> implements Disposable {
     { words, settings, seed }: { words: WordsSpec[]; settings: unknown; seed: number },
     examples: readonly Example<Analysis>[],
   ): Promise<Network<Analysis>> {
-    const { state: vocabularies, weights } = await fitWords(words, examples.map(inputOf));
-    const inventory = architecture.fit(examples.map(({ gold }) => gold));
+    const sentences = examples.map(inputOf);
+    const { state: vocabularies, weights } = await fitWords(words, sentences);
+    const inventory = architecture.fit(examples.map(({ gold }) => gold), sentences);
     const origin = { seed, weights: prefixed("words", weights) };
     return new Network(architecture, { words, vocabularies, settings, inventory }, origin);
   }
@@ -121,6 +122,6 @@ export class Network<Analysis> implements Disposable {
 }
 
 /** The part of an example that a model may read, so that no gold can reach its scores. */
-export function inputOf({ words, tags }: Sentence): Sentence {
-  return { words, tags };
+export function inputOf({ words, tags, treebank }: Sentence): Sentence {
+  return { words, tags, ...(treebank && { treebank }) };
 }

@@ -16,6 +16,8 @@ export const TrainingSettings = z.strictObject({
     beta2: z.number().min(0).lt(1),
     epsilon: z.number().positive(),
   }),
+  /** Keep the last weights, not the best, so that the dev score is free of selection. */
+  keepLast: z.boolean().optional(),
   schedule: z.discriminatedUnion("kind", [
     /** A set length, with the rate falling to zero and `checks` evenly spaced dev scores. */
     z.strictObject({

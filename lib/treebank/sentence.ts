@@ -9,6 +9,8 @@ export const MAX_WORD_LENGTH = 5000, MAX_SENTENCE_LENGTH = 50_000;
 export interface Sentence {
   readonly words: readonly string[];
   readonly tags?: readonly string[];
+  /** For a joint model: the treebank whose labels it is to get. */
+  readonly treebank?: string;
 }
 
 /** Where a word stands in a text: `text.slice(start, end)`. */

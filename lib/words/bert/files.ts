@@ -36,6 +36,13 @@ async function pathOf({ hub, file }: BertSource, name: string): Promise<string> 
   return path;
 }
 
+/** Brings a hub model into the cache. */
+export async function fetchBert(hub: string): Promise<void> {
+  for (const name of ["config.json", "tokenizer.json", "model.safetensors"]) {
+    await pathOf({ hub }, name);
+  }
+}
+
 const SUPPORTED = {
   model_type: "bert",
   hidden_act: "gelu",

@@ -1,0 +1,28 @@
+/** Scores of several systems in several languages, and the bootstrap of any statistic of them. */
+import { mean, range } from "../support/arrays.ts";
+import { Random } from "../support/random.ts";
+import { scoreDraws } from "./bootstrap.ts";
+import { meanScore, type Seeds } from "./verdicts.ts";
+
+/** [language][system] */
+export type ScoreGrid = number[][];
+
+const DRAWS = 4000;
+
+export function meanGrid(systems: readonly (readonly Seeds[])[]): ScoreGrid {
+  return systems.map((row) => row.map((seeds) => meanScore(seeds, "f1")));
+}
+
+/** Mean F1 with seeds and sentences drawn again. The systems of a language share its sentences. */
+export function drawnGrids(systems: readonly (readonly Seeds[])[]): ScoreGrid[] {
+  const byLanguage = systems.map((row, language) => {
+    const random = new Random("seeds", language);
+    return scoreDraws(row.flat(), "f1", { draws: DRAWS, seed: language }).map((scores) =>
+      row.map(({ length }) => {
+        const own = scores.splice(0, length);
+        return mean(own.map(() => own[random.below(length)]));
+      })
+    );
+  });
+  return range(DRAWS).map((draw) => byLanguage.map((draws) => draws[draw]));
+}

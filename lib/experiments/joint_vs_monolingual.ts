@@ -1,0 +1,42 @@
+/** Kitaev et al., Tables 2, 4 and 6. */
+import { isLinked } from "../corpora/catalogue.ts";
+import type { Experiment, Row } from "./definitions.ts";
+import { modelOf, monolingualRows, treebanksAt } from "./languages.ts";
+import type { Scale } from "./scales.ts";
+import { specify } from "./specify.ts";
+
+/** The first steps of the `paper` scale's joint model, on short sentences, to show that it learns. */
+function paperTrial(treebanks: readonly string[]): Row {
+  const spec = specify("constituency", {
+    ...{ corpus: treebanks.join("+"), scale: "paper", steps: 40 },
+    words: "bert:google-bert/bert-base-multilingual-cased",
+    joint: { share: 0.25, longest: 12, devSentences: 20, testSentences: 0 },
+    set: { "training.schedule.checks": 4 },
+  });
+  return { row: "paper-trial", spec };
+}
+
+function chinese(): Row {
+  const words = "bert:google-bert/bert-base-chinese";
+  return {
+    row: "chinese",
+    spec: specify("constituency", { corpus: "ctb5", scale: "paper", words }),
+  };
+}
+
+export function jointVsMonolingual(scale: Scale): Experiment {
+  const { licensed, treebanks } = treebanksAt(scale), paper = scale === "paper";
+  return {
+    rows: [
+      ...treebanks.map((id) =>
+        modelOf(`none-${id}`, scale, [id], { pretrained: false, budget: 2 })
+      ),
+      ...monolingualRows(scale, treebanks),
+      // A small treebank has few sentences in a joint batch, so the joint run is longer.
+      modelOf("joint", scale, treebanks, { budget: 2 }),
+      ...scale === "compact" ? [paperTrial(treebanks)] : [],
+      ...paper && isLinked("ctb5") ? [chinese()] : [],
+    ],
+    licensed: paper ? [...licensed, "ctb5"] : [],
+  };
+}
