@@ -66,7 +66,7 @@ export function pretrainingComparison(scale: Scale): Experiment {
   const rowsOf = (rows: Rows): Row[] =>
     Object.entries(rows).map(([row, choices]) => {
       // A MiniLM is half as wide as BERT-base, and learns at twice its rate: see `fine_tuning`.
-      const faster = scale === "compact" && row.includes("minilm") && { "words.0.rateShare": 0.1 };
+      const faster = scale === "compact" && row.includes("minilm") && { "words.0.rateShare": 0.2 };
       const set = { ...faster, ...choices.set };
       return { row, digests, spec: specify("constituency", { corpus, scale, ...choices, set }) };
     });

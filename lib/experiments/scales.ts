@@ -96,7 +96,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
     words: {
       characters: { embedding: 32, hidden: 64, layers: 1, dropout: 0.2 },
       ...tables(64, COMMON_WORDS),
-      bert: bert(0.05),
+      bert: bert(0.1),
       elmo: { learnScale: false, dropout: 0.5 },
       "word-order": { pretrained: true, dropout: 0.5 },
     },
@@ -119,7 +119,7 @@ export const CONSTITUENCY: Record<Scale, Preset<SpanSettings>> = {
         encoder: { ...parser.encoder, width: 512, layers: 2 },
         labelHidden: 250,
       },
-      training: { ...training, ...FINE_TUNING },
+      training: { ...training, ...FINE_TUNING, learningRate: 1e-3 },
     }),
   },
   smoke: {
