@@ -3,6 +3,7 @@ import { sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
+import { withoutGradient } from "./gradient.ts";
 import { attr, FLOAT, op, ops } from "./raw.ts";
 import { tf } from "./tf.ts";
 
@@ -46,7 +47,8 @@ export class Parameter {
   }
 
   read(): Float32Array {
-    return tf.tidy(() => op("ReadVariableOp", [this.handle], DTYPE).dataSync<"float32">());
+    // Not `tf.tidy`, which would search the array that it returns for tensors, number by number.
+    return withoutGradient(() => op("ReadVariableOp", [this.handle], DTYPE).dataSync<"float32">());
   }
 
   dispose(): void {
