@@ -1,7 +1,7 @@
 /** Differentiable ops over matrices, each as a fused kernel and from TensorFlow's stock ops. */
 import type { Random } from "../support/random.ts";
 import { fused } from "./fused.ts";
-import { differentiable, sumOf } from "./gradient.ts";
+import { differentiable, sumOf, withoutGradient } from "./gradient.ts";
 import { attr, AXIS, FLOAT, indices, INT32, integer, NOTHING, op, ops, scalar } from "./raw.ts";
 import { tf } from "./tf.ts";
 
@@ -173,7 +173,7 @@ export function dropoutMask(shape: number[], rate: number, noise: Random): Tenso
 
 /** The largest value of each row of x: [rows, width], and its column. Not differentiable. */
 export function rowMaxima(x: Tensor): { values: Float32Array; columns: Int32Array } {
-  return tf.tidy(() => ({
+  return withoutGradient(() => ({
     values: op("Max", [x, AXIS[1]]).dataSync<"float32">(),
     columns: op("ArgMax", [x, AXIS[1]], attr.type("output_type", INT32)).dataSync<"int32">(),
   }));
