@@ -1,10 +1,10 @@
 import { assert, assertAlmostEquals, assertEquals, assertThrows } from "#assert";
 import { attend } from "../lib/engine/attention.ts";
-import { CHECKS, compare, TOLERANCE } from "../lib/engine/checks.ts";
+import { bfloat16Error, CHECKS, compare, TOLERANCE } from "../lib/engine/checks.ts";
 import { withStockOps } from "../lib/engine/fused.ts";
 import { differentiable, valueAndGradients } from "../lib/engine/gradient.ts";
 import { biLstmLayer } from "../lib/engine/lstm.ts";
-import { affine, gather, indices, layerNorm } from "../lib/engine/ops.ts";
+import { affine, gather, indices, layerNorm, withBfloat16 } from "../lib/engine/ops.ts";
 import * as plain from "../lib/engine/plain.ts";
 import { nativeTensorCount, tf } from "../lib/engine/tf.ts";
 import { range, sum } from "../lib/support/arrays.ts";
@@ -41,6 +41,27 @@ Deno.test("products are right at every edge of a tile", () => {
       assertAlmostEquals(check.error(), 0, 1e-5, check.name);
     }
   }
+});
+
+Deno.test("so are products in bfloat16, and at every edge of a pair and a panel", () => {
+  for (
+    const shape of [[1, 1, 1], [2, 3, 17], [33, 32, 64], [7, 513, 65], [531, 17, 31], [16, 65, 515]]
+  ) {
+    assertEquals(bfloat16Error(...shape), 0, `${shape}`);
+  }
+});
+
+Deno.test("bfloat16 rounds to the nearest, where the processor has it, and only in training", () => {
+  const has = Deno.build.os === "linux" &&
+    Deno.readTextFileSync("/proc/cpuinfo").includes("avx512_bf16");
+  tf.tidy(() => {
+    const exact = 1 + 3 / 512,
+      x = tf.tensor([[exact]]),
+      product = () => tf.sum(affine(x, tf.ones([1, 1])));
+    const trained = () => valueAndGradients(product, [x]).value;
+    assertEquals(withBfloat16(trained), has ? 1 + 1 / 128 : exact);
+    assertEquals([withBfloat16(product).dataSync()[0], trained()], [exact, exact]);
+  });
 });
 
 // Sizes at which the kernels split their work, and the plain equation would be slow.

@@ -189,6 +189,10 @@ Deno.test("connections count in either direction, and ties share", async () => {
   // Three arcs have six ends, and each end is chosen one time in three.
   assertEquals(linked(BASELINES.random, 1), [2, 4]);
   assertEquals(linked(BASELINES.nearest, 1), [1, 4]);
+  // With "<b>" as punctuation, each "old" goes to the other or to "dog", and "dog" to both.
+  const marked = { ...tree, words: tree.words.with(0, { ...tree.words[0], upos: "PUNCT" }) };
+  const { counts } = scoreConnections([marked], () => (i, j) => attention[i][j], 1, false);
+  assertEquals([counts.linked, counts.words], [[0.5], [3]]);
   const { svg } = await drawConnections(tree, attention);
   assertEquals([svg.match(/dasharray/g).length, svg.includes("<b>")], [1, false]);
   await assertRejects(() => drawConnections(tree, [[1]]), ParselabError, "must be 4 × 4");

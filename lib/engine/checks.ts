@@ -95,6 +95,22 @@ function adamError(): number {
   return error;
 }
 
+/** Small integers survive rounding, so with them `withBfloat16` must change nothing. */
+export function bfloat16Error(rows: number, inner: number, columns: number): number {
+  const random = new Random("bfloat16");
+  return tf.tidy(() => {
+    const [x, W, b, dy] = [[rows, inner], [inner, columns], [columns], [rows, columns]].map((
+      shape,
+    ) => tf.tensor(range(shape.reduce((a, b) => a * b)).map(() => random.below(9) - 4), shape));
+    const results = (): number[] => {
+      const loss = (): Tensor => tf.sum(tf.mul(ops.affine(x, W, b), dy));
+      const { value, gradients } = valueAndGradients(loss, [x, W, b]);
+      return [value, ...gradients.flatMap((gradient) => [...gradient!.dataSync()])];
+    };
+    return distance(ops.withBfloat16(results), results());
+  });
+}
+
 function dropoutError(): number {
   const draw = (seed: number): number[] =>
     tf.tidy(() => [...ops.dropoutMask([400, 500], 0.2, new Random(seed)).dataSync()]);
@@ -127,6 +143,7 @@ const pairMlp = (...[head, dependent, ofHead, ofDependent, W, output]: Tensor[])
 
 export const CHECKS: readonly Check[] = [
   compare("affine", [[13, 9], [9, 70], [70]], ops.affine, plain.affine),
+  { name: "affine in bfloat16", error: () => bfloat16Error(13, 35, 70) },
   compare("add", [[3, 5], [3, 5]], ops.add, (a, b) => plain.combine(a, b, (x, y) => x + y)),
   compare(
     "scale",

@@ -27,17 +27,22 @@ export function scoreConnections(
   gold: readonly DependencyTree[],
   affinityIn: (tree: DependencyTree) => Affinity,
   distance: number,
+  punctuation = true,
 ): Evaluation {
   const rows = gold.map((tree) => {
-    const { words } = tree, { length } = words, affinity = affinityIn(tree);
-    const shares = range(length).flatMap((i) => {
-      const tied = connectionsOf(affinity, i, length, distance);
+    const { words } = tree, { length } = words, drawn = affinityIn(tree);
+    const counted = (i: number): boolean => punctuation || words[i].upos !== "PUNCT";
+    const affinity: Affinity = (i, j) => counted(j) ? drawn(i, j) : -Infinity;
+    const shares = range(length).filter(counted).flatMap((i) => {
+      const tied = connectionsOf(affinity, i, length, distance).filter(counted);
       const arcs = tied.filter((j) => words[i].head === j + 1 || words[j].head === i + 1);
       return tied.length > 0 ? arcs.length / tied.length : [];
     });
     return { length, words: shares.length, linked: Number(sum(shares).toFixed(3)) };
   });
   const counts = columns(rows, "length", "words", "linked");
-  const rule = `arcs of length ${distance} or more, in either direction, punctuation counted`;
+  const rule = `arcs of length ${distance} or more, in either direction, punctuation ${
+    punctuation ? "counted" : "left out"
+  }`;
   return { rule, scores: scoresOf(counts, "overlap"), counts };
 }

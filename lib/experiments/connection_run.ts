@@ -9,11 +9,17 @@ import type { EvaluationSpec } from "./record.ts";
 export const CONNECTOR = "en-word-order";
 
 export async function connect({ corpus, connections }: EvaluationSpec): Promise<Evaluation> {
-  const { by, distance } = connections!, { test } = await loadCorpus("dependency", corpus);
-  if (by !== "attention") return scoreConnections(test, () => BASELINES[by], distance);
+  const { by, distance, punctuation } = connections!,
+    { test } = await loadCorpus("dependency", corpus);
+  if (by !== "attention") return scoreConnections(test, () => BASELINES[by], distance, punctuation);
   using model = await openWordOrderer(CONNECTOR);
-  return scoreConnections(test, (tree) => {
-    const attention = model.attention(formsOf(tree));
-    return (i, j) => attention[i][j];
-  }, distance);
+  return scoreConnections(
+    test,
+    (tree) => {
+      const attention = model.attention(formsOf(tree));
+      return (i, j) => attention[i][j];
+    },
+    distance,
+    punctuation,
+  );
 }

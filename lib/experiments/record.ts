@@ -65,7 +65,11 @@ export interface EvaluationSpec {
   /** Score a fixed sample of so many test sentences, in place of the dev and test sets. */
   readonly sample?: number;
   /** In place of parsing, connect words: by the shipped word-ordering model, or by a baseline. */
-  readonly connections?: { by: "attention" | "random" | "nearest"; distance: number };
+  readonly connections?: {
+    by: "attention" | "random" | "nearest";
+    distance: number;
+    punctuation?: boolean;
+  };
 }
 
 export interface EvaluationRecord extends

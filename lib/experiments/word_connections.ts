@@ -4,8 +4,13 @@ import type { Scale } from "./scales.ts";
 
 export function wordConnections(scale: Scale): Experiment {
   const corpus = scale === "smoke" ? "ud-sample" : "ud-en-ewt";
-  const row = (row: string, by: "attention" | "random" | "nearest", distance: number) => (
-    { row, members: [], corpus, connections: { by, distance } }
+  const row = (
+    row: string,
+    by: "attention" | "random" | "nearest",
+    distance: number,
+    punctuation?: false,
+  ) => (
+    { row, members: [], corpus, connections: { by, distance, punctuation } }
   );
   return {
     rows: [],
@@ -13,6 +18,9 @@ export function wordConnections(scale: Scale): Experiment {
       ...[row("attention", "attention", 1), row("random", "random", 1)],
       ...[row("adjacent", "nearest", 1), row("far-attention", "attention", 2)],
       ...[row("far-random", "random", 2), row("far-nearest", "nearest", 2)],
+      // These were added after the others had been seen, so no claim rests on them.
+      ...[row("bare-attention", "attention", 1, false), row("bare-random", "random", 1, false)],
+      row("bare-adjacent", "nearest", 1, false),
     ],
     claims: [
       ["Attention finds arcs better than chance", "attention", "random"],

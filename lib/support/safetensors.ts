@@ -1,4 +1,5 @@
 /** Weight files, in the safetensors format: a JSON header, then raw little-endian arrays. */
+import { Buffer } from "node:buffer";
 import { ParselabError } from "./errors.ts";
 import { validate, z } from "./schema.ts";
 
@@ -16,11 +17,12 @@ const Entries = z.record(
   }),
 );
 
-export function encodeWeights(
+/** A file piece by piece, so that writing it needs no second copy of the weights. */
+export function* weightChunks(
   weights: Weights,
   dtype: Precision = "F32",
   metadata: Record<string, string> = {},
-): Uint8Array<ArrayBuffer> {
+): Generator<Uint8Array> {
   const header: Record<string, unknown> = { __metadata__: metadata };
   let end = 0;
   for (const [name, { shape, values }] of weights) {
@@ -29,16 +31,19 @@ export function encodeWeights(
   }
   const json = new TextEncoder().encode(JSON.stringify(header));
   const start = 8 + Math.ceil(json.length / 8) * 8;
-  const bytes = new Uint8Array(start + end).fill(0x20, 8, start);
+  const bytes = new Uint8Array(start).fill(0x20);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(start - 8), true);
   bytes.set(json, 8);
-  const data = new ARRAYS[dtype](bytes.buffer, start);
-  let offset = 0;
+  yield bytes;
   for (const { values } of weights.values()) {
-    data.set(values, offset);
-    offset += values.length;
+    const stored = dtype === "F32" ? values : new Float16Array(values);
+    yield new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength);
   }
-  return bytes;
+}
+
+export function encodeWeights(...given: Parameters<typeof weightChunks>): Uint8Array<ArrayBuffer> {
+  const { buffer, byteOffset, length } = Buffer.concat([...weightChunks(...given)]);
+  return new Uint8Array(buffer, byteOffset, length);
 }
 
 export function decodeWeights(

@@ -4,9 +4,9 @@ import { ParselabError } from "../support/errors.ts";
 import { exists, readBytes, writeAtomically } from "../support/files.ts";
 import {
   decodeWeights,
-  encodeWeights,
   prefixed,
   under,
+  weightChunks,
   type Weights,
 } from "../support/safetensors.ts";
 import { parseVersioned, z } from "../support/schema.ts";
@@ -19,6 +19,7 @@ export const Curve = z.array(z.object({
   seconds: z.number(),
   loss: z.number(),
   dev: z.number(),
+  megabytes: z.number().optional(),
 }));
 
 const Position = z.object({
@@ -50,7 +51,10 @@ export async function writeCheckpoint(path: string, checkpoint: Checkpoint): Pro
   const weights = new Map(PARTS.flatMap((part) => [...prefixed(part, checkpoint[part])]));
   const position = JSON.stringify({ ...checkpoint.position, format: FORMAT });
   const checksum = checksumOf(weights, position);
-  await writeAtomically(path, encodeWeights(weights, "F32", { position, checksum }));
+  await writeAtomically(
+    path,
+    ReadableStream.from(weightChunks(weights, "F32", { position, checksum })),
+  );
 }
 
 export async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {

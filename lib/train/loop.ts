@@ -108,15 +108,20 @@ export async function trainNetwork<Analysis>(
   const { perEpoch } = stepper.order, schedule = scheduleOf(training.settings, perEpoch);
   const weights = (): Weights => parameters.snapshot((parameter) => parameter.trainable);
 
-  let at: Position = { step: 0, seconds: 0, words: 0, loss: 0, curve: [] };
-  let best: Weights = new Map(), saveAt = performance.now() + CHECKPOINT_MS;
-  const resumed = checkpoint === undefined ? undefined : await readCheckpoint(checkpoint);
-  if (resumed) {
-    ({ position: at, best } = resumed);
-    parameters.restore(resumed.current);
-    moments.restore(resumed.adam);
-    notify(`Resuming from step ${at.step}.`);
-  }
+  // A function of its own, so that the rest of the checkpoint is freed.
+  const start = async (): Promise<{ at: Position; best: Weights }> => {
+    const saved = checkpoint === undefined ? undefined : await readCheckpoint(checkpoint);
+    if (!saved) {
+      return { at: { step: 0, seconds: 0, words: 0, loss: 0, curve: [] }, best: new Map() };
+    }
+    parameters.restore(saved.current);
+    moments.restore(saved.adam);
+    notify(`Resuming from step ${saved.position.step}.`);
+    return { at: saved.position, best: saved.best };
+  };
+  const save = (path: string): Promise<void> =>
+    writeCheckpoint(path, { position: at, current: weights(), best, adam: moments.snapshot() });
+  let { at, best } = await start(), saveAt = performance.now() + CHECKPOINT_MS;
 
   while (!schedule.finished(at.step, at.curve)) {
     const started = performance.now(), step = ++at.step;
@@ -125,7 +130,8 @@ export async function trainNetwork<Analysis>(
     const { seconds, curve } = at;
     if (schedule.checksAt(step)) {
       const loss = at.loss / (step - (curve.at(-1)?.step ?? 0));
-      curve.push({ step, epoch: step / perEpoch, seconds, loss, dev: evaluate() });
+      const megabytes = Math.round(Deno.memoryUsage().rss / 1e6);
+      curve.push({ step, epoch: step / perEpoch, seconds, loss, dev: evaluate(), megabytes });
       at.loss = 0;
       if (training.settings.keepLast || bestPoint(curve)!.step === step) best = weights();
     }
@@ -134,8 +140,7 @@ export async function trainNetwork<Analysis>(
     await setImmediate(); // Lets a signal through.
     const now = performance.now();
     if (checkpoint && (now > saveAt || signal?.aborted)) {
-      const state = { position: at, current: weights(), best, adam: moments.snapshot() };
-      await writeCheckpoint(checkpoint, state);
+      await save(checkpoint);
       saveAt = performance.now() + Math.max(CHECKPOINT_MS, 20 * (performance.now() - now));
     }
     if (signal?.aborted) throw new Interrupted(`stopped at step ${step}; run it again to go on`);

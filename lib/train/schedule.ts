@@ -47,6 +47,8 @@ export interface CurvePoint {
   /** The mean since the last point. */
   readonly loss: number;
   readonly dev: number;
+  /** The process's resident memory, just before the dev set was scored. */
+  readonly megabytes?: number;
 }
 
 /** The first point with the highest dev score. */
