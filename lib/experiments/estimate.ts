@@ -6,6 +6,8 @@ import type { RunSpec } from "./spec.ts";
 
 /** What training sustains on two cores, with everything but the encoder's products as overhead. */
 const OPERATIONS_PER_SECOND = 6e10;
+/** The same for BERT, whose larger products leave less overhead. */
+const BERT_OPERATIONS_PER_SECOND = 1.5e11;
 const WORDS_PER_SENTENCE = 20;
 /** A guess at how long a schedule that waits for a plateau lasts. */
 const PLATEAU_EPOCHS = 100;
@@ -39,8 +41,10 @@ export function estimateSeconds(spec: RunSpec): number {
     (schedule.leastSteps ?? 0) * batchSentences,
   );
   // A weight costs two operations forward and four backward, for each word.
-  const weights = encoderWeights(spec) + sum(spec.words.map(bertWeights));
-  return 6 * weights * sentences * WORDS_PER_SENTENCE / OPERATIONS_PER_SECOND;
+  const secondsPerWord = 6 *
+    (encoderWeights(spec) / OPERATIONS_PER_SECOND +
+      sum(spec.words.map(bertWeights)) / BERT_OPERATIONS_PER_SECOND);
+  return secondsPerWord * sentences * WORDS_PER_SENTENCE;
 }
 
 export function describeDuration(seconds: number): string {
