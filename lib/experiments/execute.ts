@@ -51,6 +51,7 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     tagAccuracy: job.tagging?.accuracy,
     calibration,
     treebanks,
+    wordParameters: treebanks && network.parameters.scope("words").size,
     dev: score("dev"),
     test: job.examples.test.length > 0 ? score("test") : undefined,
   });

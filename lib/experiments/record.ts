@@ -48,6 +48,8 @@ export interface RunRecord<Spec = RunSpec> {
   readonly overlap?: Record<string, number>;
   /** Of a joint run, whose `dev` and `test` pool them. */
   readonly treebanks?: readonly Part[];
+  /** Of a joint run: how many of the parameters are the word representation's. */
+  readonly wordParameters?: number;
   readonly dev: Evaluation;
   readonly test?: Evaluation;
 }
@@ -112,6 +114,7 @@ const Stored = z.looseObject({
   calibration: Calibration.optional(),
   overlap: numbers.optional(),
   treebanks: z.array(Part).optional(),
+  wordParameters: z.int().optional(),
   dev: Scored,
   test: Scored.optional(),
 });
