@@ -1,4 +1,4 @@
-/** Both parsers from scratch, and one fine-tuned. Most step counts are what `train --minutes` gave; see docs/runs.md. */
+/** Both parsers from scratch, and one fine-tuned. docs/runs.md explains the step counts. */
 import type { Experiment, Row } from "./definitions.ts";
 import { gloveExtract } from "./rows.ts";
 import type { Scale } from "./scales.ts";
