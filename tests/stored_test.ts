@@ -17,10 +17,11 @@ const quick = { corpus: "sample", scale: "smoke", steps: 2, onProgress() {} };
 
 Deno.test("the stable API keeps its names", () => {
   const released =
-    `Interrupted ParselabError compare drawArcs drawConnections drawTree figure formatConllu formatTree formsOf judge
-    learningCurves leaves loadBracketRules loadCorpus loadParser loadWordOrderer pairedBootstrap parseBrackets
+    `Interrupted ParselabError compare drawArcs drawConnections drawTree figure formatConllu formatTree formsOf jointTable judge
+    learningCurves leaves loadBracketRules loadCorpus loadParser loadWordOrderer pairTable pairedBootstrap parseBrackets
     parseConll prepareTree published readConll readTrees reliability reliabilityDiagram runExperiment
-    scoreAttachments scoreBrackets scoreInterval summarise table train wordsOf`.split(/\s+/);
+    samplingShares scoreAttachments scoreBrackets scoreInterval summarise table train wordsOf`
+      .split(/\s+/);
   assertEquals(Object.keys(api), released);
 });
 

@@ -166,7 +166,7 @@ export function pairTable(results: Results): PairTable {
   );
   const traits = ids.map((id, t) => {
     const { family, scheme } = corpusFacts(id)!;
-    return { family, scheme, sentences: runs[t][t][0]?.treebanks![0].sentences.train };
+    return { family, scheme, sentences: runs[t][t][0]?.treebanks?.[0].sentences.train ?? NaN };
   });
   const settled = runs.flat(2).every(converged);
   return { languages, pilot: pilotOf(results), verdicts: verdicts(cells, lucky, traits, settled) };
