@@ -57,6 +57,8 @@ const CLAIMS: Claim[] = ([
   ["The ensemble beats a member", "ensemble", "bert-base-cased"],
   ["Pre-trained weights beat random ones", "minilm-6", "minilm-6-random"],
   ["Factored layers on top help", "minilm-6", "minilm-6-no-layers"],
+  ["Pre-training on Chinese helps English", "bert-base-chinese", "none"],
+  ["Pre-training on English helps Indonesian", "indonesian-minilm-6", "indonesian-none"],
 ] as const).map(([claim, better, worse, published]) => ({ claim, better, worse, published }));
 
 export function pretrainingComparison(scale: Scale): Experiment {
@@ -80,7 +82,7 @@ export function pretrainingComparison(scale: Scale): Experiment {
   const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
   const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };
   return {
-    rows: [...english, ...smoke ? [] : rowsOf(WRONG_LANGUAGE)],
+    rows: [...english, ...smoke ? [] : quick(WRONG_LANGUAGE)],
     evaluations: [
       { row: "ensemble", members, corpus },
       { row: "ensemble", members, ...outside },
