@@ -3,6 +3,10 @@ import { collapse } from "../lib/constituency/chains.ts";
 import { spanParser } from "../lib/constituency/span_parser.ts";
 import { withoutGradient } from "../lib/engine/gradient.ts";
 import { nativeTensorCount } from "../lib/engine/tf.ts";
+import { folderOf } from "../lib/experiments/cache.ts";
+import { conduct } from "../lib/experiments/experiment.ts";
+import { planExperiment } from "../lib/experiments/plan.ts";
+import { specify } from "../lib/experiments/specify.ts";
 import { loadParser, ParselabError, train } from "../lib/mod.ts";
 import { readModel } from "../lib/models/folder.ts";
 import { openNetwork } from "../lib/models/open.ts";
@@ -61,4 +65,20 @@ Deno.test("an ensemble refuses members with other labels or another task, and fr
   );
   await assertRejects(() => loadParser([]), ParselabError, "at least one");
   assertEquals(nativeTensorCount(), held);
+});
+
+Deno.test("a member that is trained again for an ensemble is scored again too", async () => {
+  const corpus = "sample", options = { scale: "smoke" };
+  const rows = [["a", 71], ["b", 72]].map(([row, seed]) => (
+    { row, spec: specify("constituency", { ...options, corpus, seed, steps: 2 }) }
+  ));
+  const evaluations = rows.map(({ row }) => ({ row, members: [row], corpus, sample: 2 }));
+  const results = await conduct("again", { rows, evaluations }, options, (work) => work({}));
+  await Deno.remove(folderOf(results.rows[0].record.hash), { recursive: true });
+  evaluations.push({ row: "both", members: ["a", "b"], corpus });
+  const plan = await planExperiment("again", { rows, evaluations }, { ...options, only: "both" });
+  assertEquals(
+    [plan.runs, plan.evaluations].map((all) => all.filter(({ due }) => due).map(({ row }) => row)),
+    [["a"], ["a", "both"]],
+  );
 });

@@ -51,23 +51,23 @@ export async function planExperiment(
     const record = await (scale === "smoke" ? cachedRecord : findRecord)(run.hash);
     return { row, run, record, due: isDue(row, record) };
   }));
-  return {
-    runs,
-    evaluations: await Promise.all(evaluations.map(async ({ row, ...spec }) => {
-      const members = spec.members.map((member) => runs.find(({ row }) => row === member)!);
-      const run = await identifyEvaluation({
-        ...spec,
-        members: members.map(({ run }) => run.hash),
-      });
-      const record = await findEvaluation(run.hash, storeAt(scale ?? "compact")),
-        due = isDue(row, record);
-      // Having a record is not having weights.
-      for (const member of due ? members : []) {
-        member.due ||= !member.record || !isTrained(member.run.hash);
-      }
-      return { row, run, record, due, members };
-    })),
-  };
+  const scorings = await Promise.all(evaluations.map(async ({ row, ...spec }) => {
+    const members = spec.members.map((member) => runs.find(({ row }) => row === member)!);
+    const run = await identifyEvaluation({ ...spec, members: members.map(({ run }) => run.hash) });
+    const record = await findEvaluation(run.hash, storeAt(scale ?? "compact")),
+      due = isDue(row, record);
+    // Having a record is not having weights.
+    for (const member of due ? members : []) {
+      member.due ||= !member.record || !isTrained(member.run.hash);
+    }
+    return { row, run, record, due, members };
+  }));
+  // Another processor trains other weights, and the old scores are not theirs.
+  for (const scoring of scorings) {
+    const { record, members } = scoring;
+    scoring.due ||= !!record && members.length > 0 && members.every(({ due }) => due);
+  }
+  return { runs, evaluations: scorings };
 }
 
 export function describeCost({ run, record }: PlannedRun): string {
