@@ -153,19 +153,18 @@ Deno.test("one folder parses each of its languages, as its record scored them", 
   });
 });
 
-Deno.test("caps keep the treebanks' unequal sizes, and never touch the test sentences' length", async () => {
+Deno.test("caps keep the treebanks' unequal sizes, and the length holds for every split", async () => {
   const joint = { share: 0.25, longest: 7, devSentences: 3 };
   const job = await prepareJob(
     await identify(specify("constituency", { corpus: "sample", scale: "smoke", joint })),
     {},
   );
   const { train, dev, test } = job.examples;
-  assertEquals([train.length, dev.length, test.length], [25, 3, 16]);
-  assertEquals([train, dev, test].map((all) => all.every(({ words }) => words.length <= 7)), [
-    true,
-    true,
-    false,
-  ]);
+  const short = (await loadCorpus("constituency", "sample")).test.filter((t) =>
+    wordsOf(t).length <= 7
+  );
+  assertEquals([train.length, dev.length, test.length], [25, 3, short.length]);
+  assert([...train, ...dev, ...test].every(({ words }) => words.length <= 7));
 });
 
 Deno.test("what cannot be joint is refused", async () => {

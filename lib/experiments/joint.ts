@@ -8,7 +8,7 @@ export const JointSettings = z.strictObject({
   exponent: z.number().min(0).max(1),
   /** Train on a fixed sample of this share of each treebank. */
   share: z.number().positive().max(1),
-  /** Leave longer sentences out of training and dev. */
+  /** Leave longer sentences out of every split: their positions are never trained. */
   longest: count.nullable(),
   /** Score a fixed sample of so many sentences of each treebank; null for all. */
   devSentences: count.nullable(),

@@ -13,6 +13,7 @@ import { bracketEvaluation, type JointSettings, treebanksIn } from "./joint.ts";
 import type { RunSpec } from "./spec.ts";
 
 export async function jointJob(spec: RunSpec, joint: JointSettings): Promise<Job<Phrase>> {
+  const longest = joint.longest ?? Infinity;
   const parts = await Array.fromAsync(treebanksIn(spec.corpus as string), async (treebank) => {
     const corpus = await loadCorpus("constituency", treebank);
     const most = {
@@ -24,7 +25,6 @@ export async function jointJob(spec: RunSpec, joint: JointSettings): Promise<Job
       test: joint.testSentences,
     };
     const examples = bySplit((split): Example<Phrase>[] => {
-      const longest = split === "test" ? Infinity : joint.longest ?? Infinity;
       const short = corpus[split].map((gold) => ({ words: wordsOf(gold), treebank, gold }))
         .filter(({ words }) => words.length <= longest);
       if (short.length > 0) return fixedSample(short, most[split] ?? undefined);
