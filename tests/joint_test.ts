@@ -160,10 +160,7 @@ Deno.test("caps keep the treebanks' unequal sizes, and the length holds for ever
     {},
   );
   const { train, dev, test } = job.examples;
-  const short = (await loadCorpus("constituency", "sample")).test.filter((t) =>
-    wordsOf(t).length <= 7
-  );
-  assertEquals([train.length, dev.length, test.length], [25, 3, short.length]);
+  assertEquals([train.length, dev.length, test.length], [25, 3, 8]);
   assert([...train, ...dev, ...test].every(({ words }) => words.length <= 7));
 });
 
