@@ -46,8 +46,9 @@ export async function planExperiment(
   const isDue = (row: string, record?: object): boolean =>
     (only ?? row) === row &&
     (train === "all" || (!record && (train === "missing" || scale === "smoke")));
+  const byPath = new Map<string, Promise<string>>();
   const runs = await Promise.all(rows.map(async ({ row, spec, digests }) => {
-    const run = await identify(spec, digests);
+    const run = await identify(spec, digests, byPath);
     const record = await (scale === "smoke" ? cachedRecord : findRecord)(run.hash);
     return { row, run, record, due: isDue(row, record) };
   }));

@@ -144,8 +144,13 @@ function usersCode(spec: RunSpec): [string, object][] {
 /**
  * Checks a spec and works out its hash, from its settings, its data and its components' revisions.
  * `digests` stand in, by role, for files that are absent, so that a record is found without them.
+ * Rows that are identified together share `byPath`, so that each file is read once.
  */
-export async function identify(given: RunSpec, digests: Record<string, string> = {}): Promise<Run> {
+export async function identify(
+  given: RunSpec,
+  digests: Record<string, string> = {},
+  byPath = new Map<string, Promise<string>>(),
+): Promise<Run> {
   const paths = new Map<string, string>();
   const spec = mapPaths(validate(RunSpec, given, "the run's settings"), (path, role) => {
     return paths.set(role, userPath(path)).get(role)!;
@@ -155,7 +160,8 @@ export async function identify(given: RunSpec, digests: Record<string, string> =
     data.corpus = treebanksIn(spec.corpus).map(digestOf).join("+");
   }
   for (const [role, path] of paths) {
-    data[role] = (!exists(path) && digests[role]) || await contentDigest(path);
+    data[role] = (!exists(path) && digests[role]) ||
+      await (byPath.get(path) ?? byPath.set(path, contentDigest(path)).get(path)!);
   }
   for (const [role, code] of usersCode(spec)) {
     data[role] = await (await import("./fingerprint.ts")).fingerprint(code);
