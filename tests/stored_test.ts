@@ -101,7 +101,7 @@ Deno.test("a shipped model is under 10 MB, and comes from a committed run", asyn
 });
 
 Deno.test("a shipped pre-trained model is under 12 MB, and comes from a committed run", async () => {
-  for (const name of ["en-elmo", "en-word-order"]) {
+  for (const name of ["en-elmo", "en-word-order", "en-word-order-no-attention"]) {
     const folder = packagePath("results", "models", name), { training } = await readModel(folder);
     const bytes = sum(
       [...Deno.readDirSync(folder)].map((f) => Deno.statSync(`${folder}/${f.name}`).size),

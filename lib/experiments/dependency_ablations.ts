@@ -1,5 +1,5 @@
 /** Wang et al., Tables 1 and 2, their remark on tags, and a control that they lack. */
-import { holdsModel, shippedFolder } from "../models/folder.ts";
+import { shippedFolder } from "../models/folder.ts";
 import type { Experiment, Row } from "./definitions.ts";
 import { type Change, licensedOr, seeded, SMALL, wangRow } from "./rows.ts";
 import type { Scale } from "./scales.ts";
@@ -43,8 +43,7 @@ export function dependencyAblations(scale: Scale): Experiment {
     Object.entries(changes).map(([row, own]) =>
       wangRow(prefix + row, scale, { ...shared, ...own })
     );
-  // The ablated model is a second pre-training, and its rows need it to be identified.
-  const ablations = { ...MAIN, ...(holdsModel(ABLATED) && WITHOUT_ATTENTION), ...REMARKS };
+  const ablations = { ...MAIN, ...WITHOUT_ATTENTION, ...REMARKS };
   const small = rows("", ablations, licensedOr("ptb-sd", scale, SMALL)).flatMap((row) =>
     seeded(row, scale)
   );
