@@ -73,7 +73,8 @@ Deno.test("a table pools a row's seeds, and a claim without runs says so", () =>
       worse,
     })),
   };
-  const [a] = summarise(results);
+  const [a, , rising] = summarise(results);
+  assertEquals([a.lateGain, rising.lateGain], [0, 2]);
   assertEquals([a.row, a.seeds, a.seconds, a.test.scores.las], ["a", 2, 310, 77.5]);
   assertAlmostEquals(a.test.spread, 2.5 * Math.SQRT2);
   assertEquals(judge(results).map(({ verdict }) => verdict), [

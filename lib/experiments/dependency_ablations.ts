@@ -33,9 +33,9 @@ const CLAIMS: Claim[] = ([
   ["Word ordering helps without tags", "no-tags-wo", "no-tags"],
   ["The gain is from pre-training, and not from width", "wo", "wo-untrained"],
   ["Word ordering helps on all of EWT", "full-wo", "full-baseline", 0.56],
-  ["There too it adds to the language model", "full-lm-wo", "full-lm", 0.37],
+  ["It adds to the language model on all of EWT", "full-lm-wo", "full-lm", 0.37],
   ["Word ordering helps on GUM", "gum-wo", "gum-baseline", 0.57],
-  ["There too it adds to the language model", "gum-lm-wo", "gum-lm", 0.35],
+  ["It adds to the language model on GUM", "gum-lm-wo", "gum-lm", 0.35],
 ] as const).map(([claim, better, worse, published]) => ({ claim, better, worse, published }));
 
 export function dependencyAblations(scale: Scale): Experiment {
@@ -51,6 +51,12 @@ export function dependencyAblations(scale: Scale): Experiment {
     ...rows("full-", MAIN, licensedOr("ptb-sd", scale, {})),
     ...rows("gum-", MAIN, licensedOr("conll09", scale, { ...SMALL, corpus: "ud-en-gum" })),
   ];
+  // Three times the steps: a gain that only shows who learns sooner would close. `paper` needs no
+  // such check, since it trains until the dev score stops rising.
+  const { baseline, wo } = MAIN;
+  if (scale === "compact") {
+    large.push(...rows("long-", { baseline, wo }, { ...SMALL, steps: 6000 }));
+  }
   const licensed = scale === "paper" ? ["ptb-sd", "conll09"] : [];
   return { rows: scale === "smoke" ? small : [...small, ...large], claims: CLAIMS, licensed };
 }

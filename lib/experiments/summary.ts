@@ -13,12 +13,14 @@ import { bestPoint } from "../train/schedule.ts";
 import type { Results } from "./experiment.ts";
 import type { RunRecord } from "./record.ts";
 
-/** A run has converged if the last quarter of its steps raised its best dev score by less. */
-const SETTLED = 0.5;
-
-export function converged({ curve, steps }: RunRecord): boolean {
+/** What the last quarter of a run's steps added to its best dev score; unbounded if unknown. */
+function lateGain({ curve, steps }: RunRecord): number {
   const before = bestPoint(curve.filter(({ step }) => step <= 0.75 * steps));
-  return before !== undefined && bestPoint(curve)!.dev - before.dev < SETTLED;
+  return before ? bestPoint(curve)!.dev - before.dev : Infinity;
+}
+
+export function converged(record: RunRecord): boolean {
+  return lateGain(record) < 0.5;
 }
 
 /** The records of a row, one for each of its seeds. */
@@ -59,6 +61,8 @@ export interface RowSummary {
   readonly parameters: number;
   /** Of training one seed, or all of an ensemble's members. */
   readonly seconds: number;
+  /** The most that the last quarter of a run added to its best dev score. */
+  readonly lateGain: number;
   /** By split: the mean scores, and a 95% interval for F1 or LAS. `outside` is out of domain. */
   readonly dev: Scored;
   readonly test?: Scored;
@@ -97,6 +101,7 @@ export function summarise(results: Results): RowSummary[] {
       ...{ row, corpus: typeof corpus === "string" ? corpus : corpus.train },
       ...{ seeds: seeds.length, parameters: seeds[0].parameters },
       seconds: mean(runs.map(({ seconds }) => seconds)) * runs.length / seeds.length,
+      lateGain: Math.max(...runs.map(lateGain)),
       dev: scored(seeds.flatMap(({ dev }) => dev ?? []))!,
       test: scored(seeds.flatMap(({ test }) => test ?? [])),
       outside: scored(outside),
