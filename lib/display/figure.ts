@@ -71,7 +71,6 @@ function curvePlot(runs: Curves, options: CurveOptions): Plot {
       xaxis: { title: { text: "epoch" }, rangemode: "tozero" },
       yaxis: { title: { text: escapeMarkup(`dev ${metric}`) } },
       showlegend: runs.length + Object.keys(references).length > 1,
-      legend: { x: 0.99, xanchor: "right", y: 0.03, yanchor: "bottom" },
     },
   };
 }
