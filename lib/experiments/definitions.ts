@@ -5,6 +5,7 @@ import { baselines } from "./baselines.ts";
 import { dependencyAblations } from "./dependency_ablations.ts";
 import { fineTuning } from "./fine_tuning.ts";
 import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
+import { multilingualTuning } from "./multilingual_tuning.ts";
 import { pairMatrix } from "./pair_matrix.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import type { EvaluationSpec } from "./record.ts";
@@ -39,6 +40,7 @@ const EXPERIMENTS = new Map([
   ["across_papers", acrossPapers],
   ["baselines", baselines],
   ["fine_tuning", fineTuning],
+  ["multilingual_tuning", multilingualTuning],
 ]);
 
 export function isExperiment(name: string): boolean {

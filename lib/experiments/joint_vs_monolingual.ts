@@ -16,6 +16,13 @@ function paperTrial(treebanks: readonly string[]): Row {
   return { row: "paper-trial", spec };
 }
 
+/** A monolingual run less its BERT: what pre-training adds, with nothing else changed. */
+function withoutBert(id: string): Row {
+  const { spec } = modelOf(id, "compact", [id]);
+  const words = spec.words.filter(({ kind }) => kind !== "bert");
+  return { row: `without-bert-${id}`, spec: { ...spec, words } };
+}
+
 function chinese(): Row {
   const words = "bert:google-bert/bert-base-chinese";
   return {
@@ -34,7 +41,7 @@ export function jointVsMonolingual(scale: Scale): Experiment {
       ...monolingualRows(scale, treebanks),
       // A small treebank has few sentences in a joint batch, so the joint run is longer.
       modelOf("joint", scale, treebanks, { budget: 2 }),
-      ...scale === "compact" ? [paperTrial(treebanks)] : [],
+      ...scale === "compact" ? [...treebanks.map(withoutBert), paperTrial(treebanks)] : [],
       ...paper && isLinked("ctb5") ? [chinese()] : [],
     ],
     licensed: paper ? [...licensed, "ctb5"] : [],

@@ -25,11 +25,27 @@ export function treebanksAt(scale: Scale): { licensed: string[]; treebanks: stri
 /** Two cores get a quarter of each treebank, and its shorter sentences. */
 const CAPS = { share: 0.25, longest: 40, devSentences: 500 };
 
+export const MINILM = "bert:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+export function parserDropout(rate: number): Record<string, number> {
+  return Object.fromEntries(
+    ["content", "attention", "residual"].map((at) => [`parser.encoder.${at}Dropout`, rate]),
+  );
+}
+
+/** A thousand small updates leave a parser under-fitted: see `multilingual_tuning`. */
+const TUNED = {
+  ...{ "training.learningRate": 2e-3, "words.0.rateShare": 0.5 },
+  ...{ ...parserDropout(0), "parser.encoder.reluDropout": 0 },
+};
+
 export interface Variation {
   readonly joint?: Partial<JointSettings>;
   /** A multiple of the usual number of updates. */
   readonly budget?: number;
   readonly pretrained?: boolean;
+  /** In place of the pre-trained model's words and settings at `compact`. */
+  readonly trial?: { readonly words: string; readonly set: Record<string, number> };
 }
 
 /** One model for the treebanks given. Its batch grows with their number, to eight times at most. */
@@ -37,12 +53,12 @@ export function modelOf(
   row: string,
   scale: Scale,
   treebanks: readonly string[],
-  { joint, budget = 1, pretrained = true }: Variation = {},
+  { joint, budget = 1, pretrained = true, trial }: Variation = {},
 ): Row {
   const corpus = treebanks.join("+"), compact = scale === "compact";
   const words = !pretrained ? "characters" : {
     smoke: "characters+table", // It downloads nothing.
-    compact: "bert:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    compact: trial?.words ?? `${MINILM}+characters`,
     paper: "bert:google-bert/bert-base-multilingual-cased",
   }[scale];
   const spec = specify("constituency", {
@@ -50,7 +66,7 @@ export function modelOf(
     steps: { smoke: 20 * budget, compact: 1000 * budget, paper: undefined }[scale],
     set: {
       ...scale !== "paper" && { "training.schedule.checks": 4 },
-      ...compact && pretrained && { "words.0.tunedLayers": 3 },
+      ...compact && pretrained && { "words.0.tunedLayers": 3, ...trial?.set ?? TUNED },
     },
   });
   // The matrix is of dev scores, so where the length is set they choose nothing.
