@@ -55,6 +55,16 @@ Deno.test("Table 2 gives the change in error over the monolingual error, and jud
   assertEquals(partial.average.joint, average.joint);
 });
 
+Deno.test("a claim of Table 2 can fail only if the runs that it compares have converged", () => {
+  const results = resultsOf("joint_vs_monolingual", (row) => row.startsWith("none") ? 80 : 70);
+  for (const name of ["none-de-ipchg", "fr-sequoia@2"]) {
+    results.rows.find(({ row }) => row === name).record.curve[1].dev += 1;
+  }
+  const [overall, , german, ...others] = jointTable(results).verdicts.map(({ verdict }) => verdict);
+  assertEquals([overall, german], ["cannot be told", "cannot be told"]);
+  assertEquals(others, Array(9).fill("fails"));
+});
+
 Deno.test("Table 3 finds a planted effect in the right cells, and no other", () => {
   const large = ["de-ipchg", "ja-keyaki", "yi-ppchy"];
   const f1 = (_, id, ids) =>

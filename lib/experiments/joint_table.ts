@@ -43,28 +43,34 @@ function verdicts(names: string[], runs: BySystem<RunRecord[]>[]): VerdictLine[]
   type Statistic = (grid: ScoreGrid) => number;
   const gain = (a: number, b: number): Statistic => (grid) =>
     mean(grid.map((row) => row[a] - row[b]));
-  const claims: [claim: string, statistic: Statistic, published?: number][] = [
-    ["The joint model beats no pre-training, on average", gain(2, 0), 2.28],
-    ["One model per language beats the joint model, on average", gain(1, 2), 0.28],
-    ...names.map((
-      name,
-      l,
-    ): [string, Statistic] => [
-      `The joint model beats no pre-training in ${name}`,
-      (grid) => grid[l][2] - grid[l][0],
-    ]),
+  // A claim waits on the runs that it compares, and on no others.
+  const settled = (rival: "none" | "monolingual", among: typeof runs): boolean =>
+    among.flatMap((own) => [...own[rival], ...own.joint]).every(converged);
+  const claims: { claim: string; of: Statistic; converged: boolean; published?: number }[] = [
+    {
+      claim: "The joint model beats no pre-training, on average",
+      ...{ of: gain(2, 0), converged: settled("none", runs), published: 2.28 },
+    },
+    {
+      claim: "One model per language beats the joint model, on average",
+      ...{ of: gain(1, 2), converged: settled("monolingual", runs), published: 0.28 },
+    },
+    ...names.map((name, l) => ({
+      claim: `The joint model beats no pre-training in ${name}`,
+      of: (grid: ScoreGrid) => grid[l][2] - grid[l][0],
+      converged: settled("none", [runs[l]]),
+    })),
   ];
   const systems = runs.map((own) =>
     SYSTEMS.map((system) => own[system].map(({ test }) => test!.counts))
   );
   if (systems.flat().some(({ length }) => length === 0)) {
-    return claims.map(([claim, , published]) => verdictLine(claim, published));
+    return claims.map(({ claim, published }) => verdictLine(claim, published));
   }
   const observed = meanGrid(systems), drawn = drawnGrids(systems);
-  const settled = runs.flatMap(Object.values).flat().every(converged);
-  return judgeEffects(claims.map(([, statistic, published = 0]) => (
-    { difference: statistic(observed), drawn: drawn.map(statistic), published, converged: settled }
-  ))).map((verdict, k) => verdictLine(claims[k][0], claims[k][2], verdict));
+  return judgeEffects(claims.map(({ of, converged, published = 0 }) => (
+    { difference: of(observed), drawn: drawn.map(of), published, converged }
+  ))).map((verdict, k) => verdictLine(claims[k].claim, claims[k].published, verdict));
 }
 
 export function jointTable(results: Results): JointTable {
