@@ -61,6 +61,9 @@ struct Single {
 template <class Numbers, int R, int V>
 void tile(View a, const float* panel, float* c, long step, long columns, bool adding) {
   Vector sums[R][V] = {};
+#ifndef __AVX512F__
+#pragma GCC unroll 4
+#endif
   for (long k = 0; k < a.columns; k++) {
     const Vector* b = (const Vector*)(panel + k * PANEL);
 #pragma GCC unroll 6
@@ -102,6 +105,36 @@ void tiles(View a, const float* panel, float* c, long step, long columns, bool a
   }
 }
 
+// A tile of AVX2 does so little arithmetic for each line of cache that it would wait for memory.
+constexpr bool NARROW = LANES == 8;
+
+// Copies the whole tiles of a transposed matrix, so that each is read in order.
+inline void packTiles(View a, float* packed) {
+  for (long k = 0; k < a.columns; k++) {
+    for (long i = 0; i + TILE_ROWS <= a.rows; i += TILE_ROWS) {
+      std::memcpy(packed + i * a.columns + k * TILE_ROWS, a.data + k * a.columnStep + i, TILE_ROWS * sizeof(float));
+    }
+  }
+}
+
+// `tiles` for a full, narrow panel. It reads `packed` in place of a, if given, and meanwhile
+// fetches c and the panel that comes `next`.
+inline void narrowTiles(View a, const float* packed, const float* panel, View next, float* c, long step, bool adding) {
+  long i = 0, line = 0, share = a.columns * TILE_ROWS / a.rows + 1;
+  for (; i + TILE_ROWS <= a.rows; i += TILE_ROWS) {
+    for (long r = i; r < i + TILE_ROWS; r++) __builtin_prefetch(c + r * step), __builtin_prefetch(c + r * step + PANEL - 1);
+    for (long end = std::min(line + share, a.columns); line < end; line++) {
+      long row = next.columnStep == 1 ? line : line / PANEL * PANEL;
+      long column = next.columnStep == 1 ? PANEL - 1 : line % PANEL;
+      __builtin_prefetch(next.data + row * next.rowStep + column * next.columnStep, 0, 2);
+    }
+    float* out = c + i * step;
+    if (packed) tile<Single, TILE_ROWS, TILE_VECTORS>({packed + i * a.columns, TILE_ROWS, a.columns, 1, TILE_ROWS}, panel, out, step, PANEL, adding);
+    else tile<Single, TILE_ROWS, TILE_VECTORS>(a.band(i, TILE_ROWS), panel, out, step, PANEL, adding);
+  }
+  tiles(a.band(i, a.rows - i), panel, c + i * step, step, PANEL, adding);
+}
+
 // A right side packed once, for many small products on one thread.
 class Packed {
  public:
@@ -129,7 +162,7 @@ void multiply(View a, View b, float* c, long step, const float* bias = nullptr) 
   long panels = (b.columns + PANEL - 1) / PANEL;
   if (a.rows == 0 || panels == 0) return;
   // A task is a band of rows, small enough to stay in cache, against a group of panels.
-  long work = a.rows * a.columns * b.columns, wanted = work < 200000 ? 1 : 4 * pool.size;
+  long work = a.rows * a.columns * b.columns, wanted = work < 200000 || (NARROW && pool.size == 1) ? 1 : 4 * pool.size;
   long bands = std::max((a.rows + 383) / 384, std::min((wanted + panels - 1) / panels, a.rows / 48));
   long height = ((a.rows + bands - 1) / bands + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
   bands = (a.rows + height - 1) / height;
@@ -140,13 +173,23 @@ void multiply(View a, View b, float* c, long step, const float* bias = nullptr) 
     long left = group * panels / groups * PANEL;
     long right = std::min(b.columns, (group + 1) * panels / groups * PANEL);
     for (long i = top; bias && i < top + rows; i++) std::copy(bias + left, bias + right, c + i * step + left);
+    bool packing = NARROW && a.rowStep == 1 && right - left > PANEL;
+    Buffer packed(packing ? rows * DEPTH : 0);
     for (long k = 0; k == 0 || k < a.columns; k += DEPTH) {
       long depth = std::min(DEPTH, a.columns - k);
+      View part = a.band(top, rows).strip(k, depth);
+      if (packing) packTiles(part, packed);
       for (long j = left; j < right; j += PANEL) {
         long columns = std::min<long>(PANEL, right - j);
         long from = k * Numbers::HELD, count = std::min(depth * Numbers::HELD, b.rows - from);
         Numbers::pack(b.band(from, count).strip(j, columns), panel);
-        tiles<Numbers>(a.band(top, rows).strip(k, depth), panel, c + top * step + j, step, columns, k > 0 || bias);
+        float* out = c + top * step + j;
+        if (NARROW && columns == PANEL) {
+          View next = b.band(from, count).strip(j + PANEL, PANEL);
+          narrowTiles(part, packing ? (float*)packed : nullptr, panel, next, out, step, k > 0 || bias);
+        } else {
+          tiles<Numbers>(part, panel, out, step, columns, k > 0 || bias);
+        }
       }
     }
   });
