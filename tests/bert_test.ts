@@ -1,10 +1,13 @@
 import { assert, assertAlmostEquals, assertEquals, assertNotEquals, assertRejects } from "#assert";
 import { withStockOps } from "../lib/engine/fused.ts";
 import { valueAndGradients, withoutGradient } from "../lib/engine/gradient.ts";
+import { gather, indices } from "../lib/engine/ops.ts";
 import { Parameters } from "../lib/engine/parameters.ts";
 import { nativeTensorCount, tf } from "../lib/engine/tf.ts";
 import { formsOf, loadParser, ParselabError, train, wordsOf } from "../lib/mod.ts";
 import { readModel } from "../lib/models/folder.ts";
+import { bertLayer } from "../lib/nn/bert.ts";
+import { Layout } from "../lib/nn/layout.ts";
 import { range } from "../lib/support/arrays.ts";
 import { cachePath, packagePath } from "../lib/support/paths.ts";
 import { Random } from "../lib/support/random.ts";
@@ -140,6 +143,19 @@ Deno.test("a frozen BERT gives in training what it gives in parsing, remembered 
   for (const batch of [[a], [b, a, b], [a, b]]) {
     assertEquals(bert.vectors(batch, new Random(1)), bert.vectors(batch));
   }
+});
+
+Deno.test("a layer asked for some rows gives what it gives for all, under the same dropout", async () => {
+  using bert = await open({ file: TINY });
+  const { config } = bert.state, parameters = new Parameters({ seed: 1 });
+  const layer = bertLayer(parameters, config), layout = new Layout([4, 3]);
+  withoutGradient(() => {
+    const x = tf.randomNormal([7, config.hidden_size], 0, 1, "float32", 1);
+    const picks = indices([0, 3, 4, 6]), some = layer(x, layout, new Random(2), picks).arraySync();
+    assertEquals(some, gather(layer(x, layout, new Random(2)), picks).arraySync());
+    assertNotEquals(some, layer(x, layout, undefined, picks).arraySync());
+  });
+  parameters.dispose();
 });
 
 const smoke = (task, set = {}, words = `bert:${TINY}`) =>
