@@ -41,6 +41,23 @@ Deno.test("training that is killed or interrupted at random moments ends with th
   assertEquals(weightsOf(rough), weightsOf(calm));
 });
 
+Deno.test("a signal stops training within a step or two", async () => {
+  await using folder = scratch();
+  const script = `
+    import { train } from ${JSON.stringify(import.meta.resolve("../lib/mod.ts"))};
+    await train("constituency", {
+      corpus: "sample", scale: "smoke", steps: 100,
+      onProgress({ step }) {
+        if (step !== 3) return;
+        Deno.kill(Deno.pid, "SIGTERM");
+        // The signal's thread gets its turn, and the event loop does not.
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+      },
+    });`;
+  const { err } = await run(Deno.execPath(), ["eval", script], { env: folder.emptyCache() });
+  assertMatch(err, /stopped at step [345];/);
+});
+
 Deno.test("when no file can grow, the message is clear and the earlier model stays whole", async () => {
   await using folder = scratch();
   const out = folder.path("model"), env = folder.emptyCache();

@@ -1,5 +1,5 @@
 /** The one training loop. A step depends only on the seed, its number and the weights before it. */
-import { setImmediate } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import { Adam } from "../engine/adam.ts";
 import { withBfloat16 } from "../engine/ops.ts";
 import { sum } from "../support/arrays.ts";
@@ -137,7 +137,7 @@ export async function trainNetwork<Analysis>(
     }
     const wordsPerSecond = at.words / seconds;
     await onProgress?.({ step, steps: schedule.steps, wordsPerSecond, seconds, curve });
-    await setImmediate(); // Lets a signal through.
+    await setTimeout(0); // Lets a signal through, which `setImmediate` delays by dozens of steps.
     const now = performance.now();
     if (checkpoint && (now > saveAt || signal?.aborted)) {
       await save(checkpoint);
@@ -161,7 +161,7 @@ export async function timeStep<Analysis>(
     const started = performance.now(), first = step;
     do {
       stepper.take(++step, 1e-5);
-      await setImmediate();
+      await setTimeout(0);
       if (signal?.aborted) throw new Interrupted("stopped before training began");
     } while (performance.now() - started < milliseconds);
     return (performance.now() - started) / 1000 / (step - first);
