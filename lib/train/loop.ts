@@ -137,7 +137,7 @@ export async function trainNetwork<Analysis>(
     }
     const wordsPerSecond = at.words / seconds;
     await onProgress?.({ step, steps: schedule.steps, wordsPerSecond, seconds, curve });
-    await setTimeout(0); // Lets a signal through, which `setImmediate` delays by dozens of steps.
+    await setTimeout(0); // Lets a signal through, which `setImmediate` delays by many steps.
     const now = performance.now();
     if (checkpoint && (now > saveAt || signal?.aborted)) {
       await save(checkpoint);
