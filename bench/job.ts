@@ -1,5 +1,5 @@
 /** One measurement, as every worker reads it, and the running of a worker as its own process. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { RunSpec } from "../lib/runs/spec.ts";
 import { createEnvironment, ensureEnvironment } from "../lib/setup/environment.ts";
 import { threadCount } from "../lib/setup/kernels.ts";
@@ -57,22 +57,20 @@ export async function measure(
   return { ...JSON.parse(lines.pop()!), lines };
 }
 
-async function peerPython(): Promise<string> {
-  const text = Deno.readTextFileSync(packagePath("bench", "peers", "environment.yml"));
+/** The Python of the environment that stands beside a script. */
+async function pythonFor(script: string): Promise<string> {
+  const text = Deno.readTextFileSync(packagePath("bench", dirname(script), "environment.yml"));
   const home = cachePath("environments", `peers-${sha256(text).slice(0, 12)}`);
   const prefix = await buildOnce(home, (prefix) => createEnvironment(prefix, text, "the peers"));
   return join(prefix, "bin", "python");
 }
 
 /** Runs a script of this folder on a job. Its last line is its result. */
-export async function runWorker<T>(
-  script: string,
-  job: Partial<Job>,
-): Promise<Usage & { result: T }> {
+export async function runWorker<T>(script: string, job: object): Promise<Usage & { result: T }> {
   const file = await Deno.makeTempFile();
   try {
     await Deno.writeTextFile(file, JSON.stringify({ ...job, threads: threadCount() }));
-    const runner = script.endsWith(".py") ? [await peerPython()] : DENO;
+    const runner = script.endsWith(".py") ? [await pythonFor(script)] : DENO;
     const { lines, ...usage } = await measure([...runner, packagePath("bench", script), file]);
     return { ...usage, result: JSON.parse(lines.at(-1)!) };
   } finally {

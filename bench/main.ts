@@ -18,6 +18,7 @@ import { runWorker } from "./job.ts";
 import { race, suparTarget } from "./race.ts";
 import { compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
 import { splittingScores } from "./splitting.ts";
+import { udpipeScores } from "./udpipe.ts";
 
 async function show(caption: string, rows: object[]): Promise<void> {
   print(`${(await table(rows, caption)).bundle["text/plain"]}\n`);
@@ -122,6 +123,15 @@ async function benchSplitting(): Promise<object> {
   return { rows };
 }
 
+async function benchUdpipe(corpus: string): Promise<object> {
+  const result = await udpipeScores(corpus);
+  await show(`UDPipe 1 on ${corpus}, after ${Math.round(result.seconds / 60)} minutes`, [
+    { from: "raw text", ...result.fromText },
+    { from: "gold tokens", ...result.fromTokens },
+  ]);
+  return result;
+}
+
 const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   ...Object.fromEntries(
     Object.keys(ROWS).map((name) => [name, (n: number) => benchRow(name as RowName, n)]),
@@ -129,6 +139,8 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   race: benchRace,
   command: benchCommand,
   splitting: benchSplitting,
+  "udpipe-fr": () => benchUdpipe("ud-fr-sequoia"),
+  "udpipe-hu": () => benchUdpipe("ud-hu-szeged"),
 };
 
 const flags = new Command("bench")
