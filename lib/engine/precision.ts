@@ -15,3 +15,19 @@ export function withBfloat16<T>(work: () => T): T {
     bfloat16Allowed = before;
   }
 }
+
+export let eightBitsAllowed = false;
+
+/**
+ * Runs `work` with both factors rounded to 8 bits in each product by a large matrix of weights that
+ * is not learning. The rounded weights are kept beside the others, which adds a quarter to them.
+ */
+export function withEightBits<T>(work: () => T): T {
+  const before = eightBitsAllowed;
+  eightBitsAllowed = true;
+  try {
+    return work();
+  } finally {
+    eightBitsAllowed = before;
+  }
+}

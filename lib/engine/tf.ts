@@ -13,6 +13,11 @@ export function usesBfloat16(): boolean {
   return backend.roundsToBfloat16();
 }
 
+/** Whether `withEightBits` makes products faster, on this back end and processor. */
+export function gainsByEightBits(): boolean {
+  return backend.eightBits === "fast";
+}
+
 /** Tensors that the back end holds, including those that `tf.memory()` cannot see. */
 export function nativeTensorCount(): number {
   return backend.tensorCount();

@@ -9,6 +9,8 @@ export const TrainingSettings = z.strictObject({
   subBatchWords: count,
   /** See `withBfloat16`. */
   bfloat16: z.boolean().optional(),
+  /** For a frozen encoder's products, forward and back. See `withEightBits`. */
+  eightBits: z.boolean().optional(),
   learningRate: z.number().positive(),
   warmupSteps: z.int().nonnegative(),
   adam: z.strictObject({

@@ -1,8 +1,7 @@
 /** The one training loop. A step depends only on the seed, its number and the weights before it. */
 import { Adam } from "../engine/adam.ts";
 import { useNative } from "../engine/choice.ts";
-import { withBfloat16 } from "../engine/ops.ts";
-import { type tf, usesBfloat16 } from "../engine/tf.ts";
+import type { tf } from "../engine/tf.ts";
 import type { Network } from "../models/network.ts";
 import { type Example, inputOf } from "../network/model.ts";
 import { subBatches } from "../network/predict.ts";
@@ -16,6 +15,7 @@ import { type Batch, BatchOrder, type Order, type Shards } from "./batches.ts";
 import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import type { Loss } from "./losses.ts";
 import { MixedOrder } from "./mixture.ts";
+import { productsOf, withProducts } from "./products.ts";
 import type { Progress } from "./progress.ts";
 import { bestPoint, scheduleOf } from "./schedule.ts";
 
@@ -80,7 +80,7 @@ export class Stepper<Analysis> implements Disposable {
           const batch = { ...size, step };
           return custom ? custom(model, scores, gold, batch) : model.loss(scores, gold, batch);
         };
-        return this.adam.accumulate(settings.bfloat16 ? () => withBfloat16(lossOf) : lossOf);
+        return this.adam.accumulate(() => withProducts(settings, lossOf));
       }),
     );
     if (!Number.isFinite(loss)) {
@@ -126,7 +126,7 @@ export async function trainNetwork<Analysis>(
   let { at, best } = await start();
   let saveAt = performance.now() + CHECKPOINT_MS;
 
-  const products = training.settings.bfloat16 && usesBfloat16() ? "bfloat16" : "single";
+  const products = productsOf(training.settings);
   if (at.step === 0) at.products = products;
   else if (at.products && at.products !== products) at.products = "mixed";
 
@@ -142,7 +142,8 @@ export async function trainNetwork<Analysis>(
     if (schedule.checksAt(step)) {
       const loss = at.loss / (step - (curve.at(-1)?.step ?? 0));
       const megabytes = Math.round(Deno.memoryUsage().rss / 1e6);
-      curve.push({ step, epoch: step / perEpoch, seconds, loss, dev: evaluate(), megabytes });
+      const dev = withProducts(training.settings, evaluate);
+      curve.push({ step, epoch: step / perEpoch, seconds, loss, dev, megabytes });
       at.loss = 0;
       if (training.settings.keepLast || bestPoint(curve)!.step === step) best = weights();
     }

@@ -1,5 +1,6 @@
 import { withoutGradient } from "../engine/gradient.ts";
 import type { Parameters } from "../engine/parameters.ts";
+import { eightBitsAllowed } from "../engine/precision.ts";
 import { tf } from "../engine/tf.ts";
 import type { WordRepresentation } from "../network/representation.ts";
 import { dropout, scalarMix } from "../nn/layers.ts";
@@ -30,7 +31,8 @@ export class FrozenStates<Item> {
   recall(items: readonly Item[]): tf.Tensor {
     const { width } = this;
     const described = items.map(this.describe);
-    const known = described.map(({ key }) => this.#kept.get(key));
+    const keys = described.map(({ key }) => eightBitsAllowed ? `8-bit ${key}` : key);
+    const known = keys.map((key) => this.#kept.get(key));
     const fresh = items.filter((_, i) => !known[i]);
     const computed = fresh.length > 0
       ? withoutGradient(() => this.compute(fresh).dataSync<"float32">())
@@ -38,12 +40,12 @@ export class FrozenStates<Item> {
     const all = new Float32Array(sum(described.map(({ rows }) => rows)) * width);
     let from = 0;
     let to = 0;
-    described.forEach(({ key, rows }, i) => {
+    described.forEach(({ rows }, i) => {
       let states = known[i];
       if (!states) {
         states = computed!.slice(from, from + rows * width);
         from += states.length;
-        this.#keep(key, states);
+        this.#keep(keys[i], states);
       }
       all.set(states, to);
       to += states.length;

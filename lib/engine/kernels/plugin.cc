@@ -10,6 +10,8 @@
 #include <malloc.h>
 #endif
 
+extern "C" bool parselab_has_vnni() { return BYTE_SHIFT != 0; }
+
 extern "C" void parselab_register(int threads) {
   // Each of a process's JavaScript isolates calls this, and TensorFlow aborts on a repeated name.
   static std::atomic<bool> registered{false};
@@ -26,6 +28,9 @@ extern "C" void parselab_register(int threads) {
   defineOp<affine<multiplyRounded>>("ParselabRoundedAffine", "fff", "f");
   defineOp<affineGradient<multiplyRounded>>("ParselabRoundedAffineGrad", "fff", "fff");
   defineOp<affineInputGradient<multiplyRounded>>("ParselabRoundedAffineInputGrad", "ff", "f");
+  defineOp<toEightBits<false>>("ParselabToEightBits", "f", "f");
+  defineOp<toEightBits<true>>("ParselabTransposeToEightBits", "f", "f");
+  defineOp<eightBitAffine>("ParselabEightBitAffine", "ffif", "f");
   defineOp<elementwise<plus>>("ParselabAdd", "ff", "f");
   defineOp<elementwise<times>>("ParselabMul", "ff", "f");
   defineOp<elementwise<wherePositive>>("ParselabReluGrad", "ff", "f");

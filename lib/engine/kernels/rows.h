@@ -1,6 +1,7 @@
 // Kernels over the rows of a matrix. Each mirrors a function of ../ops.ts.
 #pragma once
 #include "bfloat16.h"
+#include "eight_bits.h"
 #include "op.h"
 
 using Product = void(View, View, float*, long, const float*);
@@ -38,6 +39,24 @@ void affineInputGradient(Call& call) {
   View dy = call.matrix(0), W = call.matrix(1);
   require(W.columns == dy.columns, "the gradient does not fit the weights");
   product(dy, W.transposed(), call.output({dy.rows, W.rows}), W.rows, nullptr);
+}
+
+constexpr long WEIGHT_BLOCK_FLOATS = sizeof(WeightBlock) / sizeof(float);
+
+// (W) → W or its transpose, rounded to 8 bits
+template <bool TRANSPOSED>
+void toEightBits(Call& call) {
+  View W = TRANSPOSED ? call.matrix(0).transposed() : call.matrix(0);
+  roundMatrix(W, (WeightBlock*)call.output({panelsIn(W.columns), blocksIn(W.rows), WEIGHT_BLOCK_FLOATS}));
+}
+
+// (x, a rounded W, its columns, b or nothing) → x·W + b
+inline void eightBitAffine(Call& call) {
+  View x = call.matrix(0);
+  long columns = *call.indices(2, 1, INT32_MAX);
+  auto W = call.values<WeightBlock>(1, panelsIn(columns) * blocksIn(x.columns) * WEIGHT_BLOCK_FLOATS);
+  const float* bias = call.size(3) ? call.values(3, columns) : nullptr;
+  multiplyBytes(x, W, columns, call.output({x.rows, columns}), bias);
 }
 
 // (a, b) → f(a, b), for equal shapes

@@ -8,6 +8,9 @@ const DTYPE = attr.type("dtype", FLOAT);
 // TensorFlow's reserved name for a variable that is freed with its last handle.
 const ANONYMOUS = attr.string("shared_name", "cd2c89b7-88b7-44c8-ad83-06c2a9158347");
 
+/** For each variable's current value, the other forms of it that are kept until it changes. */
+export const keptForms: WeakMap<Tensor, Map<string, Tensor>> = new WeakMap();
+
 export class ResourceVariable implements Variable {
   readonly handle: Tensor;
   #value?: Tensor;
@@ -19,12 +22,18 @@ export class ResourceVariable implements Variable {
   }
 
   get value(): Tensor {
-    this.#value ??= tf.keep(op("ReadVariableOp", [this.handle], DTYPE));
+    if (!this.#value) {
+      this.#value = tf.keep(op("ReadVariableOp", [this.handle], DTYPE));
+      keptForms.set(this.#value, new Map());
+    }
     return this.#value;
   }
 
   release(): void {
-    this.#value?.dispose();
+    if (!this.#value) return;
+    for (const form of keptForms.get(this.#value)!.values()) form.dispose();
+    keptForms.delete(this.#value);
+    this.#value.dispose();
     this.#value = undefined;
   }
 

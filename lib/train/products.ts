@@ -1,0 +1,19 @@
+/** The precision of a run's matrix products: what its settings ask, if the processor gains by it. */
+import { withBfloat16, withEightBits } from "../engine/precision.ts";
+import { gainsByEightBits, usesBfloat16 } from "../engine/tf.ts";
+import type { TrainingSettings } from "../network/training.ts";
+
+function usesEightBits({ eightBits }: TrainingSettings): boolean {
+  return Boolean(eightBits) && gainsByEightBits();
+}
+
+/** The coarsest that are in use. */
+export function productsOf(settings: TrainingSettings): "8-bit" | "bfloat16" | "single" {
+  if (usesEightBits(settings)) return "8-bit";
+  return settings.bfloat16 && usesBfloat16() ? "bfloat16" : "single";
+}
+
+export function withProducts<T>(settings: TrainingSettings, work: () => T): T {
+  const halved = settings.bfloat16 ? () => withBfloat16(work) : work;
+  return usesEightBits(settings) ? withEightBits(halved) : halved();
+}
