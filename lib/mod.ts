@@ -81,7 +81,7 @@ export function loadParser<T extends Task>(model: string, task: T): Promise<Pars
 export function loadParser(model: string): Promise<Parser>;
 export async function loadParser(model: string | readonly string[], task?: Task): Promise<Parser> {
   const [{ openEnsemble, openModel }, { parserOf }] = [
-    await import("./parsing/open.ts"),
+    await import("./parsing/named.ts"),
     await import("./parsing/parser.ts"),
   ];
   const isList = (value: unknown): value is readonly string[] => Array.isArray(value);

@@ -6,7 +6,7 @@ import { packagePath } from "../lib/support/paths.ts";
 import { run, scratch } from "./support/harness.ts";
 
 const ROOMS = `support treebank decode evaluate corpora setup engine nn network words models parsing
-  train runs launch studies display analysis site api.ts cli mod.ts parts.ts`.split(/\s+/);
+  train runs launch studies display analysis web site api.ts cli mod.ts parts.ts`.split(/\s+/);
 
 const LIB = packagePath("lib");
 

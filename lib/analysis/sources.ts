@@ -90,7 +90,7 @@ async function predictions(
   if (typeof system !== "string" || !(SHIPPED.includes(system) || holdsModel(userPath(system)))) {
     return await listed(system, name, options, gold);
   }
-  using model = await (await import("../parsing/open.ts")).openModel(system);
+  using model = await (await import("../parsing/named.ts")).openModel(system);
   return { name, trees: model.in().analyser.best(words().map((words) => ({ words }))) };
 }
 

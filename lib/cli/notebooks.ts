@@ -1,4 +1,4 @@
-/** The `reproduce` and `lab` commands. */
+/** The `reproduce`, `playground` and `lab` commands. */
 import { basename, join } from "node:path";
 import { runExperiment } from "../api.ts";
 import type { Scale } from "../models/presets.ts";
@@ -6,6 +6,7 @@ import { resultsCsv } from "../runs/results.ts";
 import { writableStore } from "../runs/store.ts";
 import { ensureJupyter, importLine, type Jupyter } from "../setup/jupyter.ts";
 import { isNumbered, sameResults } from "../site/notebooks.ts";
+import { PLAYGROUND, writePlayground } from "../site/playground.ts";
 import { writeSite } from "../site/site.ts";
 import { isExperiment } from "../studies/registry.ts";
 import { notify, ParselabError } from "../support/errors.ts";
@@ -59,6 +60,16 @@ async function execute(name: string, scale: Scale, jupyter: Jupyter): Promise<st
   }
 }
 
+function siteFolder(scale: Scale): string {
+  return join(isCheckout() ? packagePath("build") : cachePath("build"), scale);
+}
+
+export async function playground(): Promise<void> {
+  const folder = siteFolder("compact");
+  await writePlayground(folder);
+  print(join(folder, PLAYGROUND));
+}
+
 export async function reproduce(
   given: string[],
   { retrain, only, scale }: { retrain?: boolean; only?: string; scale: Scale },
@@ -75,7 +86,8 @@ export async function reproduce(
     if (retrain) write(resultsCsv(results));
   }
   const jupyter = await ensureJupyter();
-  const pages = join(isCheckout() ? packagePath("build") : cachePath("build"), scale);
+  const pages = siteFolder(scale);
+  await writePlayground(pages);
   // The committed notebooks show the committed records, and nothing else.
   const inPlace = isCheckout() && scale === "compact" && !folderSetting("PARSELAB_RESULTS");
   const pathOf = (name: string): string => join(inPlace ? FOLDER : pages, `${name}.ipynb`);

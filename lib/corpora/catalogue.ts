@@ -2,10 +2,12 @@
  * The catalogue: `data/corpora.json` says where each open corpus comes from and how it is split,
  * and `data/licensed.json` how to find a licensed one in a folder that its user has linked.
  */
+import OPEN from "../../data/corpora.json" with { type: "json" };
+import LICENSED from "../../data/licensed.json" with { type: "json" };
 import { PUNCTUATION_RULES } from "../evaluate/attachments.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { cachePath, packagePath } from "../support/paths.ts";
+import { cachePath } from "../support/paths.ts";
 import { count, parseVersioned, validate, z } from "../support/schema.ts";
 import { Conventions } from "../treebank/conventions.ts";
 
@@ -96,22 +98,23 @@ export const linkPath = (id: string): string => cachePath("links", `${id}.json`)
 
 function entriesIn<T extends object>(
   name: string,
+  data: unknown,
   schema: z.ZodType<T>,
 ): () => (T & { id: string })[] {
-  const path = packagePath("data", name);
   let entries: (T & { id: string })[] | undefined;
   return () => {
-    entries ??= Object
-      .entries(
-        validate(z.record(z.string(), schema), JSON.parse(Deno.readTextFileSync(path)), path),
-      )
+    entries ??= Object.entries(validate(z.record(z.string(), schema), data, `data/${name}`))
       .map(([id, entry]) => ({ id, ...entry }));
     return entries;
   };
 }
 
-const openCorpora = entriesIn("corpora.json", Open);
-export const licensedCorpora: () => LicensedEntry[] = entriesIn("licensed.json", Licensed);
+const openCorpora = entriesIn("corpora.json", OPEN, Open);
+export const licensedCorpora: () => LicensedEntry[] = entriesIn(
+  "licensed.json",
+  LICENSED,
+  Licensed,
+);
 
 export const isLinked = (id: string): boolean => exists(linkPath(id));
 

@@ -4,7 +4,7 @@ import { loadCorpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
 import { scoreBrackets } from "../evaluate/brackets.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
-import { openEnsemble } from "../parsing/open.ts";
+import { openEnsemble } from "../parsing/named.ts";
 import { folderOf } from "../runs/cache.ts";
 import type { EvaluationRun } from "../runs/evaluation.ts";
 import {
@@ -31,7 +31,7 @@ export async function evaluate(
     return { ...about, parameters: 0, ...await scoreSystem(run.spec) };
   }
   const { dev, test } = await loadCorpus("constituency", corpus);
-  using model = await openEnsemble(members.map(({ hash }) => folderOf(hash)));
+  using model = await openEnsemble(members.map(({ hash }) => folderOf(hash)), "single");
   const score = (gold: Phrase[]): Evaluation => {
     const predicted = model.in().analyser.best(gold.map((tree) => ({ words: wordsOf(tree) })));
     const { rule, scores, counts } = scoreBrackets(gold, predicted, catalogueEntry(corpus).scoring);

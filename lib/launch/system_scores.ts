@@ -8,7 +8,7 @@ import type { Evaluation } from "../evaluate/counts.ts";
 import { textOf } from "../models/segmenter/scores.ts";
 import { writtenText } from "../models/segmenter/written.ts";
 import type { Opened } from "../parsing/model.ts";
-import { openModel } from "../parsing/open.ts";
+import { openModel } from "../parsing/named.ts";
 import { splitterOf } from "../parsing/splitter.ts";
 import type { EvaluationRecord, EvaluationSpec } from "../runs/record.ts";
 import { fixedSample } from "../support/random.ts";
@@ -67,7 +67,7 @@ async function scoreWhole(spec: EvaluationSpec): Promise<Scores> {
     const { test } = await loadCorpus("constituency", corpus);
     return phraseScores(corpus, test, Object.values(await loadDomains(corpus, peer)).flat());
   }
-  using model = await openModel(shipped);
+  using model = await openModel(shipped, "single");
   const parser = model.in();
   return parser.task === "constituency"
     ? await scorePhrases(parser as Opened<"constituency">, spec)

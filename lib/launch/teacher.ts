@@ -4,7 +4,7 @@ import { loadCorpus, type TreeOf } from "../corpora/corpus.ts";
 import { sentencesOf } from "../corpora/text.ts";
 import { wordsIn } from "../evaluate/calibration.ts";
 import type { Opened } from "../parsing/model.ts";
-import { openModel } from "../parsing/open.ts";
+import { openModel } from "../parsing/named.ts";
 import { type Distillation, MOST_DISTILLED } from "../runs/distillation.ts";
 import { hashOf } from "../runs/hash.ts";
 import type { Run } from "../runs/identify.ts";

@@ -12,8 +12,8 @@ import { ParselabError } from "../support/errors.ts";
 import type { Phrase } from "../treebank/tree.ts";
 import { readyToParse } from "../words/bert/adapters.ts";
 import { analyserOf, type TaskSteps } from "./analyser.ts";
-import { readParser } from "./locate.ts";
 import { type Opened, OpenModel } from "./model.ts";
+import { type ParsingProducts, withProducts } from "./products.ts";
 import type { Splitter } from "./splitter.ts";
 import { arcSteps, phraseSteps } from "./tasks.ts";
 
@@ -73,7 +73,11 @@ async function segmenterOf(source: Source): Promise<Splitter | undefined> {
 }
 
 /** @param stored as `decodeModel` gives it, from bytes of any origin */
-export async function openStored(stored: StoredModel, name: string): Promise<OpenModel> {
+export async function openStored(
+  stored: StoredModel,
+  name: string,
+  products: ParsingProducts = "single",
+): Promise<OpenModel> {
   using networks = new DisposableStack();
   const source = await sourceOf(stored, name, networks);
   const { task, training, calibration, functionTags, languages } = stored;
@@ -87,7 +91,7 @@ export async function openStored(stored: StoredModel, name: string): Promise<Ope
       calibration,
       functionTags,
       segmenter,
-      analyser: analyserOf(code.decoding([model]), steps),
+      analyser: withProducts(analyserOf(code.decoding([model]), steps), products),
     }) as Opened;
   if (!languages) {
     const { model } = networkOf(source, "parser", code.architecture);
@@ -104,18 +108,18 @@ export async function openStored(stored: StoredModel, name: string): Promise<Ope
   return new OpenModel(parsers, networks.move());
 }
 
-/** Opens a folder, or a shipped model by name. */
-export async function openModel(name: string): Promise<OpenModel> {
-  return await openStored(await readParser(name), name);
-}
-
 function jointProvenance(origins: readonly Provenance[]): Provenance {
   const all = (key: Exclude<keyof Provenance, "earlier">): string =>
     [...new Set(origins.map((origin) => origin[key]))].join("; ");
   return { run: all("run"), corpus: all("corpus"), licence: all("licence"), credit: all("credit") };
 }
 
-export async function openEnsemble(names: readonly string[]): Promise<OpenModel<"constituency">> {
+/** @param read gives a member by its name */
+export async function ensembleOf(
+  names: readonly string[],
+  read: (name: string) => Promise<StoredModel>,
+  products: ParsingProducts,
+): Promise<OpenModel<"constituency">> {
   if (names.length === 0) throw new ParselabError("an ensemble needs at least one model");
   using networks = new DisposableStack();
   const members: {
@@ -125,7 +129,7 @@ export async function openEnsemble(names: readonly string[]): Promise<OpenModel<
     training: Provenance;
   }[] = [];
   for (const name of names) {
-    const stored = await readParser(name);
+    const stored = await read(name);
     const source = await sourceOf(stored, name, networks);
     const code = await codeOf(source);
     if (!code.ensembleLabels) {
@@ -145,6 +149,6 @@ export async function openEnsemble(names: readonly string[]): Promise<OpenModel<
   }
   const decoding = members[0].code.decoding(members.map(({ model }) => model));
   const training = jointProvenance(members.map(({ training }) => training));
-  const analyser = analyserOf<unknown, Phrase>(decoding, phraseSteps);
+  const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
   return new OpenModel([{ task: "constituency", training, analyser }], networks.move());
 }

@@ -6,6 +6,7 @@ import { packagePath } from "../support/paths.ts";
 import { cellsHtml } from "./cells.ts";
 import { frontPage, type Verdict } from "./front.ts";
 import { type Link, type Page, pageHtml } from "./page.ts";
+import { PLAYGROUND } from "./playground.ts";
 import { Prose } from "./prose.ts";
 
 const VERDICTS = "results/tables/verdicts.csv";
@@ -14,6 +15,7 @@ const MENU: Link[] = [
   { text: "Verdicts", href: "index.html#verdicts" },
   { text: "Notebooks", href: "index.html#notebooks" },
   { text: "Manual", href: "index.html#manual" },
+  { text: "Playground", href: PLAYGROUND },
 ];
 /** The studies that have no notebook. */
 const IN_THE_MANUAL: Record<string, Link> = {

@@ -7,7 +7,7 @@ const MAX_LINE_BYTES = 64 * 2 ** 20;
 /** A line longer than this goes in pieces to a reader that takes them. */
 const PART_BYTES = 2 ** 16;
 const LINE_END = /\r\n|\n|\r/;
-const [TAB, LF, CR, SPACE] = Buffer.from("\t\n\r ");
+const [TAB, LF, CR, SPACE] = new TextEncoder().encode("\t\n\r ");
 
 /** A reader of one format. It hands each finished item to the `emit` that it was made with. */
 export interface LineReader {

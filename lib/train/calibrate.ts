@@ -10,7 +10,7 @@ import {
   wordsIn,
 } from "../evaluate/calibration.ts";
 import { writeCalibration } from "../network/folder.ts";
-import { openModel } from "../parsing/open.ts";
+import { openModel } from "../parsing/named.ts";
 import { argMax, range } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 
@@ -38,7 +38,7 @@ export async function calibrate(
   corpus: string | Omit<OwnCorpus, "train">,
   language?: string,
 ): Promise<Calibration> {
-  using model = await openModel(folder);
+  using model = await openModel(folder, "single");
   const opened = model.in(language ?? (typeof corpus === "string" ? corpus : undefined));
   const { task, analyser, functionTags } = opened;
   const { dev, test } = await loadCorpus(task, corpus, { functionTags });

@@ -1,11 +1,11 @@
 import { assert, assertEquals, assertStringIncludes } from "#assert";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "npm:playwright-core@1.66.1";
 import { isNumbered } from "../../lib/site/notebooks.ts";
+import { PLAYGROUND } from "../../lib/site/playground.ts";
 import { writeSite } from "../../lib/site/site.ts";
 import { exists } from "../../lib/support/files.ts";
 import { packagePath } from "../../lib/support/paths.ts";
-import { findProgram } from "../../lib/support/process.ts";
+import { browserPage } from "../support/browser.ts";
 import { scratch, testWith } from "../support/harness.ts";
 
 /** A4 less Chromium's margins, in CSS pixels. */
@@ -15,26 +15,12 @@ const NOTEBOOKS = namesIn(packagePath("notebooks"))
   .filter((name) => isNumbered(name.replace(/\.ipynb$/, "")))
   .map((name) => packagePath("notebooks", name));
 
-/** Chromium over a fresh site. It notes every script error, and every request that leaves the disk. */
+/** Chromium over a fresh site. */
 async function browse(folder, notebooks) {
   await writeSite(folder.path("site"), notebooks, "compact");
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--disable-background-networking"],
-  });
-  const page = await browser.newPage({ offline: true });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on(
-    "request",
-    (request) => /^(file|data|blob):/.test(request.url()) || faults.push(request.url()),
-  );
-  return {
-    page,
-    faults,
-    open: (name) => page.goto(pathToFileURL(folder.path("site", name)).href),
-    [Symbol.asyncDispose]: () => browser.close(),
-  };
+  const browser = await browserPage();
+  const open = (name) => browser.page.goto(pathToFileURL(folder.path("site", name)).href);
+  return { ...browser, open };
 }
 
 /** What shows beyond the right edge. On a screen, a table or an equation may scroll instead. */
@@ -106,7 +92,8 @@ testWith(["chromium"], "the site, in a browser with no network", async (t) => {
   }
 
   await t.step("every link leads to a file, and to a heading there", () => {
-    const local = links.filter((link) => link.startsWith("file:"));
+    // The playground is written apart, and has its own test.
+    const local = links.filter((link) => link.startsWith("file:") && !link.endsWith(PLAYGROUND));
     const broken = local.filter((link) => {
       const [path, id] = [fileURLToPath(link), decodeURIComponent(new URL(link).hash.slice(1))];
       return id ? !ids.get(path)?.includes(id) : !exists(path);

@@ -1,4 +1,4 @@
-/** The arguments of `reproduce` and `lab`. */
+/** The arguments of `reproduce`, `playground` and `lab`. */
 import type { Command } from "npm:commander@15.1.0";
 import { scale } from "./common.ts";
 
@@ -10,6 +10,10 @@ export function addNotebooks(program: Command): void {
     .option("--only <row>", "retrain this row alone")
     .addOption(scale())
     .action(async (names, flags) => (await import("../notebooks.ts")).reproduce(names, flags));
+
+  program.command("playground")
+    .description("write a web page that parses with no server, and an ES module for your own")
+    .action(async () => (await import("../notebooks.ts")).playground());
 
   program.command("lab")
     .description("open the notebooks in JupyterLab; other arguments go to JupyterLab")

@@ -28,6 +28,11 @@ function loansOf({ words, vocabularies }: Description): Loan[] {
   });
 }
 
+/** The hub's models without which the network cannot be opened. */
+export function borrowedBy(description: Description): string[] {
+  return loansOf(description).map(({ origin }) => origin.hub);
+}
+
 /** Tells whether a weight is the network's own, to be stored with it. */
 export function ownWeights(description: Description): (name: string) => boolean {
   const loans = loansOf(description);
