@@ -5,6 +5,7 @@ import { storeAt, storeEvaluation, storeRecord } from "../runs/store.ts";
 import { notify } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
 import type { Watch } from "../train/progress.ts";
+import { withCompanions } from "./companions.ts";
 import { evaluate } from "./evaluation.ts";
 import { runParser } from "./parser_run.ts";
 
@@ -18,10 +19,13 @@ export async function runPlan(
   const train = async (item: PlannedRun): Promise<void> => {
     using interrupts = catchInterrupts();
     const place = { label: item.label, index: due.indexOf(item) + 1, total: due.length };
-    const { record } = await runParser(item.run, {
+    const watch: Watch = {
       signal: interrupts.signal,
       onProgress: (progress) => onProgress({ ...progress, run: place }),
-    });
+    };
+    const { run, companions } = item;
+    const parser = await runParser(run, watch);
+    const { record } = companions ? await withCompanions(run, companions, parser, watch) : parser;
     item.record = record;
     if (scale !== "smoke") await storeRecord(record);
   };

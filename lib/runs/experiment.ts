@@ -1,5 +1,6 @@
 /** An experiment as data: the runs of a table, the claims that they test, and their records. */
 import type { Scale } from "../models/presets.ts";
+import type { Companions } from "./companions.ts";
 import type { EvaluationRecord, EvaluationSpec, RunRecord } from "./record.ts";
 import type { RunSpec } from "./spec.ts";
 
@@ -12,6 +13,8 @@ export interface Labelled {
 
 export interface DeclaredRun extends Labelled {
   readonly spec: RunSpec;
+  /** Trained after it. Its record then has the scores of them all together. */
+  readonly companions?: Companions;
   /** See `identify`. */
   readonly digests?: Record<string, string>;
 }

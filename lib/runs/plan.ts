@@ -2,9 +2,10 @@
 import type { Scale } from "../models/presets.ts";
 import { ParselabError } from "../support/errors.ts";
 import { cachedRecord, isTrained } from "./cache.ts";
+import { modelHash } from "./companions.ts";
 import { describeDuration, estimateSeconds } from "./estimate.ts";
 import { type EvaluationRun, identifyEvaluation } from "./evaluation.ts";
-import { type Experiment, labelOf } from "./experiment.ts";
+import { type DeclaredRun, type Experiment, labelOf } from "./experiment.ts";
 import { identify, type Run } from "./identify.ts";
 import type { EvaluationRecord, RunRecord } from "./record.ts";
 import { findEvaluation, findRecord, storeAt } from "./store.ts";
@@ -28,7 +29,7 @@ interface Planned<Run, Record> {
   record?: Record;
   due: boolean;
 }
-export type PlannedRun = Planned<Run, RunRecord>;
+export type PlannedRun = Planned<Run, RunRecord> & Pick<DeclaredRun, "companions">;
 
 export interface Plan {
   readonly runs: PlannedRun[];
@@ -48,10 +49,12 @@ export async function planExperiment(
     (only ?? label) === label &&
     (train === "all" || (!record && (train === "missing" || scale === "smoke")));
   const byPath = new Map<string, Promise<string>>();
-  const runs = await Promise.all(declared.map(async ({ row, label = row, spec, digests }) => {
+  const runs = await Promise.all(declared.map(async (one) => {
+    const { row, label = row, spec, digests, companions } = one;
     const run = await identify(spec, digests, byPath);
-    const record = await (scale === "smoke" ? cachedRecord : findRecord)(run.hash);
-    return { row, label, run, record, due: isDue(label, record) };
+    const inCache = companions ? modelHash(run, companions) : run.hash;
+    const record = await (scale === "smoke" ? cachedRecord(inCache) : findRecord(run.hash));
+    return { row, label, run, companions, record, due: isDue(label, record) };
   }));
   const scorings = await Promise.all(evaluations.map(async ({ row, label = row, ...spec }) => {
     const members = spec.members.map((member) => runs.find(({ label }) => label === member)!);

@@ -32,8 +32,11 @@ export function resultsOf(name: string, scale: Scale, experiment: Experiment, pl
   };
 }
 
-function scoreColumns({ dev, test }: RunRecord | EvaluationRecord): object {
-  const columns = Object.entries({ dev, test }).flatMap(([split, scored]) =>
+function scoreColumns(record: RunRecord | EvaluationRecord): object {
+  const { dev, test } = record;
+  const fromText = "fromText" in record ? record.fromText : undefined;
+  const splits = { dev, test, text_dev: fromText?.dev, text_test: fromText?.test };
+  const columns = Object.entries(splits).flatMap(([split, scored]) =>
     Object.entries(scored?.scores ?? {}).map(([m, x]) => [`${split}_${m}`, Number(x.toFixed(2))])
   );
   return { rule: (dev ?? test)!.rule, ...Object.fromEntries(columns) };

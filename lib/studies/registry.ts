@@ -12,6 +12,7 @@ import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
 import { multilingualTuning } from "./multilingual_tuning.ts";
 import { pairMatrix } from "./pair_matrix.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
+import { rawText } from "./raw_text.ts";
 import { wordConnections } from "./word_connections.ts";
 
 const EXPERIMENTS = new Map([
@@ -23,6 +24,7 @@ const EXPERIMENTS = new Map([
   ["across_papers", acrossPapers],
   ["graph_parsers", graphParsers],
   ["english", english],
+  ["raw_text", rawText],
   ["baselines", baselines],
   ["fine_tuning", fineTuning],
   ["multilingual_tuning", multilingualTuning],
