@@ -1,16 +1,15 @@
 /** A trained segmenter, as a way to split text. */
 import type { Network } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
-import { cutterOf, splittingBy } from "../models/segmenter/splitter.ts";
+import { splittingsOf } from "../models/segmenter/splitting.ts";
 import { formatOf, sentencesOf } from "../treebank/text/splitter.ts";
 import type { Splitter } from "./splitter.ts";
 
 export function learnedSplitter(network: Network<Cuts>): Splitter {
-  const cutter = cutterOf(network);
-  const running = splittingBy(cutter);
+  const { text: running, lines } = splittingsOf(network);
   return {
     text: formatOf(running),
-    lines: formatOf(splittingBy(cutter, true)),
+    lines: formatOf(lines),
     split: (text) => sentencesOf(running, text),
   };
 }

@@ -3,8 +3,8 @@ import type { SegmenterSpec } from "../models/segmenter/entry.ts";
 import { Network, openNetwork } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
 import { segmenter } from "../models/segmenter/model.ts";
-import { scoreSplitting, type SegmentationScores } from "../models/segmenter/scores.ts";
-import { cutterOf, splittingBy } from "../models/segmenter/splitter.ts";
+import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
+import { splittingsOf } from "../models/segmenter/splitting.ts";
 import { labelled, windowsOf } from "../models/segmenter/windows.ts";
 import { type WrittenText, writtenText } from "../models/segmenter/written.ts";
 import type { StoredNetwork } from "../network/stored.ts";
@@ -13,6 +13,7 @@ import { notify } from "../support/errors.ts";
 import { withLock } from "../support/files.ts";
 import { Random } from "../support/random.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
+import { sentencesOf } from "../treebank/text/splitter.ts";
 import type { Phrase } from "../treebank/tree.ts";
 import { type Home, keptIn } from "./home.ts";
 import type { Watch } from "./progress.ts";
@@ -53,7 +54,7 @@ export async function trainSegmenter(
   const notes = notesOn(train);
   for (const note of notes) notify(note);
   const scoresOf = (network: Network<Cuts>): SegmentationScores =>
-    scoreSplitting(splittingBy(cutterOf(network)), dev);
+    scoreSplitting(sentencesOf(splittingsOf(network).text, textOf(dev)), dev);
 
   const learn = async (): Promise<StoredNetwork> => {
     const { settings, window, seed } = spec;

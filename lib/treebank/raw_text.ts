@@ -18,7 +18,7 @@ export function localeOf(language: string): Intl.Locale {
 }
 
 /** @param byLine whether each line is one sentence */
-function rules(language: string, style: TokenStyle, byLine: boolean): Splitting {
+export function rules(language: string, style: TokenStyle, byLine: boolean): Splitting {
   const locale = localeOf(language);
   if (locale.language === "en") return (emit) => new EnglishSplitter(style, byLine, emit);
   return (emit) => new UnicodeSplitter(locale, byLine, emit);

@@ -4,11 +4,13 @@ import { MULTIWORD, NOTHING, SENTENCE, TOKEN } from "../../lib/models/segmenter/
 import { expander, fitExpansions } from "../../lib/models/segmenter/expansions.ts";
 import { scoreSplitting, textOf } from "../../lib/models/segmenter/scores.ts";
 import { splittingBy } from "../../lib/models/segmenter/splitter.ts";
+import { withUnmarkedEnds } from "../../lib/models/segmenter/unmarked_ends.ts";
 import { labelled, windowsOf } from "../../lib/models/segmenter/windows.ts";
 import { writtenText } from "../../lib/models/segmenter/written.ts";
 import { parseItems } from "../../lib/support/lines.ts";
 import { Random } from "../../lib/support/random.ts";
 import { conllFormat } from "../../lib/treebank/conll.ts";
+import { rules, splitText } from "../../lib/treebank/raw_text.ts";
 import { codePointRange } from "../../lib/treebank/sentence.ts";
 import { formatOf, sentencesOf } from "../../lib/treebank/text/splitter.ts";
 
@@ -165,6 +167,39 @@ Deno.test("whatever a network says, the tokens are the text's characters in orde
 Deno.test("scores count the tokens, words and sentences that are found exactly", () => {
   const trees = conllu("# text = du a-b", "1-2 du", "1 de", "2 le", "3 a", "4 -", "5 b");
   // It finds du (de le) and a-b: 1 of 4 and of 2 tokens, 2 of 5 and of 3 words.
-  const scores = scoreSplitting(splittingBy(standIn()), writtenText(trees).paragraphs);
+  const { paragraphs } = writtenText(trees);
+  const found = sentencesOf(splittingBy(standIn()), textOf(paragraphs));
+  const scores = scoreSplitting(found, paragraphs);
   assertEquals(scores, { tokens: 200 / 6, words: 400 / 8, sentences: 100 });
+});
+
+/** The English rules, and then a segmenter that ends a sentence wherever `ends` says. */
+function afterRules(ends) {
+  const cut = (windows) =>
+    windows.map(({ words }) => ({ endings: words.map((c) => ends(c) ? TOKEN + SENTENCE : TOKEN) }));
+  return withUnmarkedEnds(rules("en", "ud", false), { cut });
+}
+
+Deno.test("after the rules, a segmenter adds ends only at spaces that follow no mark", () => {
+  const text = "1. Hi 😀 Dr. Lee didn't-go";
+  const sentences = sentencesOf(afterRules(() => true), text);
+  assertEquals(
+    sentences.map(({ places }) => text.slice(places[0].start, places.at(-1).end)),
+    ["1. Hi", "😀", "Dr. Lee", "didn't-go"],
+  );
+  assertEquals(sentences[3].multiwords, [{ first: 1, last: 2, form: "didn't" }]);
+});
+
+Deno.test("and it changes none of the rules' words or places", () => {
+  const pieces = fc.constantFrom(..."a|B|can't|.|?| | |\n|\n\n|é|😀|-|(|\"|www.x.org".split("|"));
+  const property = fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
+    const text = parts.join("");
+    const byRules = splitText(text, "en");
+    assertEquals(sentencesOf(afterRules(() => false), text), byRules);
+    const cut = sentencesOf(afterRules((character) => character === "a "), text);
+    for (const key of ["words", "places"]) {
+      assertEquals(cut.flatMap((one) => one[key]), byRules.flatMap((one) => one[key]));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -12,6 +12,8 @@ export const SegmenterSettings = z.strictObject({
   hidden: count,
   layers: count,
   dropout: dropoutRate,
+  /** Leaves English text to the rules, and only adds the ends of sentences that have no mark. */
+  afterRules: z.boolean().optional(),
 });
 export type SegmenterSettings = z.infer<typeof SegmenterSettings>;
 

@@ -2,7 +2,6 @@
 import { METRICS } from "../../evaluate/counts.ts";
 import { writtenTokens } from "../../treebank/dependency.ts";
 import type { Tokens } from "../../treebank/sentence.ts";
-import { sentencesOf, type Splitting } from "../../treebank/text/splitter.ts";
 import type { Expansion } from "./characters.ts";
 import type { Paragraph } from "./written.ts";
 
@@ -38,12 +37,13 @@ function spansOf(sentences: readonly Expansion[][]): Record<keyof SegmentationSc
   return { tokens, words, sentences: whole };
 }
 
+/** @param sentences what was found in the `textOf` those paragraphs */
 export function scoreSplitting(
-  splitting: Splitting,
+  sentences: readonly Tokens[],
   paragraphs: readonly Paragraph[],
 ): SegmentationScores {
   const gold = spansOf(paragraphs.flat());
-  const found = spansOf(sentencesOf(splitting, textOf(paragraphs)).map(tokensOf));
+  const found = spansOf(sentences.map(tokensOf));
   const f1 = (level: keyof SegmentationScores): number =>
     METRICS.f1({
       matched: gold[level].intersection(found[level]).size,

@@ -12,7 +12,7 @@ import { type Inventory, spaceBetween } from "./inventory.ts";
 const CORE = 400;
 const MARGIN = 30;
 /** The characters that go through the network at once. */
-const BATCH = 8000;
+export const BATCH = 8000;
 const FINISHED = /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$/u;
 
 interface Character {
