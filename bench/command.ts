@@ -28,6 +28,20 @@ function textFor(model: string, sentences: string[][]): string[][] {
   return sentences.filter((_, i) => i % step === 0);
 }
 
+export async function firstTreeSeconds(
+  [program, ...args]: string[],
+  env: Record<string, string> = {},
+): Promise<number> {
+  const started = performance.now();
+  const child = new Deno.Command(program, { args, env, stdout: "piped" }).spawn();
+  const reader = child.stdout.getReader();
+  await reader.read();
+  const seconds = (performance.now() - started) / 1000;
+  child.kill();
+  await Promise.all([reader.cancel(), child.status]);
+  return seconds;
+}
+
 export async function timeCommand(model: string, job: Job, rounds: number): Promise<CommandResult> {
   notify(`${model}: timing the parse command`);
   const file = join(job.folder, "input.txt");
@@ -50,16 +64,9 @@ export async function timeCommand(model: string, job: Job, rounds: number): Prom
     };
   };
 
-  const first = await repeated(job.sentences.slice(0, 1), async () => {
-    const started = performance.now();
-    const child = new Deno.Command(command[0], { args: command.slice(1), stdout: "piped" }).spawn();
-    const reader = child.stdout.getReader();
-    await reader.read();
-    const seconds = (performance.now() - started) / 1000;
-    child.kill();
-    await Promise.all([reader.cancel(), child.status]);
-    return { seconds, megabytes: 0 };
-  });
+  const first = await repeated(job.sentences.slice(0, 1), async () => (
+    { seconds: await firstTreeSeconds(command), megabytes: 0 }
+  ));
   const text = textFor(model, job.sentences);
   const streaming = { words: text.flat().length, ...await repeated(text, () => measure(command)) };
   const longest = await repeated([words.slice(0, 1000)], () => measure(command));

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { RunSpec } from "../lib/runs/spec.ts";
 import { createEnvironment, ensureEnvironment } from "../lib/setup/environment.ts";
 import { threadCount } from "../lib/setup/kernels.ts";
+import { median } from "../lib/support/arrays.ts";
 import { buildOnce } from "../lib/support/build_once.ts";
 import { ParselabError } from "../lib/support/errors.ts";
 import { sha256 } from "../lib/support/files.ts";
@@ -66,14 +67,31 @@ async function pythonFor(script: string): Promise<string> {
 }
 
 /** Runs a script of this folder on a job. Its last line is its result. */
-export async function runWorker<T>(script: string, job: object): Promise<Usage & { result: T }> {
+export async function runWorker<T>(
+  script: string,
+  job: object,
+  env: Record<string, string> = {},
+): Promise<Usage & { result: T }> {
   const file = await Deno.makeTempFile();
   try {
     await Deno.writeTextFile(file, JSON.stringify({ ...job, threads: threadCount() }));
     const runner = script.endsWith(".py") ? [await pythonFor(script)] : DENO;
-    const { lines, ...usage } = await measure([...runner, packagePath("bench", script), file]);
+    const { lines, ...usage } = await measure([...runner, packagePath("bench", script), file], env);
     return { ...usage, result: JSON.parse(lines.at(-1)!) };
   } finally {
     await Deno.remove(file);
   }
+}
+
+/** Each side's median. The sides take turns, so that a slow spell of the machine falls on all. */
+export async function inTurns<Side>(
+  sides: readonly Side[],
+  rounds: number,
+  take: (side: Side) => number | Promise<number>,
+): Promise<number[]> {
+  const taken = sides.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [i, side] of sides.entries()) taken[i].push(await take(side));
+  }
+  return taken.map(median);
 }

@@ -1,10 +1,8 @@
 /** `deno task bench`: measures, prints tables, and leaves a record of each part in the store. */
 import { join } from "node:path";
 import { Command, Option } from "npm:commander@15.1.0";
-import { print } from "../lib/cli/output.ts";
 import { affine } from "../lib/engine/ops.ts";
 import { device, tf } from "../lib/engine/tf.ts";
-import { table } from "../lib/mod.ts";
 import { SHIPPED } from "../lib/network/shipped.ts";
 import { circumstances } from "../lib/runs/record.ts";
 import { writableStore } from "../lib/runs/store.ts";
@@ -13,16 +11,18 @@ import { range } from "../lib/support/arrays.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
 import { validate, z } from "../lib/support/schema.ts";
+import { benchAgreement, benchArithmetic } from "./arithmetic.ts";
 import { timeCommand } from "./command.ts";
 import { runWorker } from "./job.ts";
+import { benchOnnx } from "./onnx.ts";
+import { benchPlayground } from "./playground.ts";
 import { race, suparTarget } from "./race.ts";
 import { compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
-import { splittingScores } from "./splitting.ts";
+import { benchSegmenting } from "./segmenting.ts";
+import { show } from "./show.ts";
+import { benchSpacy } from "./spacy.ts";
+import { benchSplitting } from "./splitting.ts";
 import { udpipeScores } from "./udpipe.ts";
-
-async function show(caption: string, rows: object[]): Promise<void> {
-  print(`${(await table(rows, caption)).bundle["text/plain"]}\n`);
-}
 
 /** The best rate that we or PyTorch reach on a 2048³ product, in operations a second. */
 async function productRate(): Promise<number> {
@@ -112,17 +112,6 @@ async function benchCommand(rounds: number): Promise<object> {
   return { models: results };
 }
 
-async function benchSplitting(): Promise<object> {
-  const rows = [];
-  for (const corpus of ["ud-en-ewt", "ud-en-gum"]) {
-    for (const split of ["dev", "test"] as const) {
-      rows.push({ corpus, split, ...await splittingScores(corpus, split) });
-    }
-  }
-  await show("F1 of the words and sentences found in running text", rows);
-  return { rows };
-}
-
 async function benchUdpipe(corpus: string): Promise<object> {
   const result = await udpipeScores(corpus);
   await show(`UDPipe 1 on ${corpus}, after ${Math.round(result.seconds / 60)} minutes`, [
@@ -138,13 +127,19 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   ),
   race: benchRace,
   command: benchCommand,
+  arithmetic: benchArithmetic,
+  agreement: benchAgreement,
+  spacy: benchSpacy,
+  onnx: benchOnnx,
+  playground: benchPlayground,
+  segmenting: benchSegmenting,
   splitting: benchSplitting,
   "udpipe-fr": () => benchUdpipe("ud-fr-sequoia"),
   "udpipe-hu": () => benchUdpipe("ud-hu-szeged"),
 };
 
 const flags = new Command("bench")
-  .description("Time parselab beside benepar and SuPar. Run nothing else meanwhile.")
+  .description("Time parselab beside its peers. Run nothing else meanwhile.")
   .addOption(new Option("--only <part...>", "run these parts alone").choices(Object.keys(PARTS)))
   .option("--rounds <n>", "how many rounds each median is taken over", Number, 3)
   .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number }>();

@@ -1,36 +1,58 @@
-/** How nearly running text is split as a treebank has it, given that treebank's paragraphs. */
-import type { Split } from "../lib/corpora/catalogue.ts";
-import { METRICS } from "../lib/evaluate/counts.ts";
-import { type DependencyTree, formsOf, loadCorpus } from "../lib/mod.ts";
+/** How well English text is split: by the rules alone, and with the shipped parsers' segmenter. */
+import { loadCorpus } from "../lib/mod.ts";
+import { scoreSplitting, textOf } from "../lib/models/segmenter/scores.ts";
+import { writtenText } from "../lib/models/segmenter/written.ts";
+import { openModel } from "../lib/parsing/named.ts";
 import { splitText } from "../lib/treebank/raw_text.ts";
+import type { Tokens } from "../lib/treebank/sentence.ts";
+import { runWorker } from "./job.ts";
+import { show } from "./show.ts";
 
-/** Each piece's span over the characters that are not space. */
-function spans(pieces: string[]): Set<string> {
-  let end = 0;
-  const found = new Set<string>();
-  for (const piece of pieces) {
-    const start = end;
-    end += piece.replace(/\s/g, "").length;
-    found.add(`${start} ${end}`);
+type Split = (text: string) => Tokens[];
+
+interface GoldenRule {
+  readonly text: string;
+  readonly sentences: string[];
+  readonly pysbd: string[];
+}
+
+async function treebankRows(splitters: Record<string, Split>): Promise<object[]> {
+  const rows = [];
+  for (const corpus of ["ud-en-ewt", "ud-en-gum"]) {
+    const trees = await loadCorpus("dependency", corpus);
+    for (const split of ["dev", "test"] as const) {
+      const { paragraphs } = writtenText(trees[split]);
+      for (const [splitter, apply] of Object.entries(splitters)) {
+        const scores = scoreSplitting(apply(textOf(paragraphs)), paragraphs);
+        rows.push({ corpus, split, splitter, ...scores });
+      }
+    }
   }
-  return found;
+  return rows;
 }
 
-function f1(gold: string[], predicted: string[]): number {
-  const matched = spans(gold).intersection(spans(predicted)).size;
-  return METRICS.f1({ matched, gold: gold.length, predicted: predicted.length });
+async function goldenCounts(splitters: Record<string, Split>): Promise<Record<string, number>> {
+  const { result: rules } = await runWorker<GoldenRule[]>("pipelines/golden_rules.py", {});
+  const passed = (answer: (rule: GoldenRule) => string[]): number =>
+    rules.filter((rule) => answer(rule).join("\n") === rule.sentences.join("\n")).length;
+  const counts: Record<string, number> = { all: rules.length, pysbd: passed(({ pysbd }) => pysbd) };
+  for (const [name, apply] of Object.entries(splitters)) {
+    counts[name] = passed(({ text }) =>
+      apply(text).map(({ places }) => text.slice(places![0].start, places!.at(-1)!.end))
+    );
+  }
+  return counts;
 }
 
-export async function splittingScores(
-  corpus: string,
-  split: Split,
-): Promise<{ words: number; sentences: number }> {
-  const trees = (await loadCorpus("dependency", corpus))[split];
-  const written = ({ comments }: DependencyTree): string =>
-    (comments.some((line) => /^# new(par|doc)/.test(line)) ? "\n\n" : " ") +
-    comments.find((line) => line.startsWith("# text = "))!.slice("# text = ".length);
-  const gold = trees.map(formsOf);
-  const ours = splitText(trees.map(written).join(""), "en").map(({ words }) => words);
-  const whole = (sentences: string[][]): string[] => sentences.map((words) => words.join(""));
-  return { words: f1(gold.flat(), ours.flat()), sentences: f1(whole(gold), whole(ours)) };
+export async function benchSplitting(): Promise<object> {
+  using model = await openModel("en-dependency");
+  const splitters: Record<string, Split> = {
+    rules: (text) => splitText(text, "en"),
+    segmenter: model.in().segmenter!.split,
+  };
+  const rows = await treebankRows(splitters);
+  await show("F1 of what is found in running text, given its paragraphs", rows);
+  const golden = await goldenCounts(splitters);
+  await show("Golden Rules that are passed", [golden]);
+  return { rows, golden };
 }

@@ -13,3 +13,4 @@ dependencies:
   - pip
   - pip:
       - ufal.udpipe==1.4.0.1
+      - pysbd==0.3.4

@@ -1,0 +1,30 @@
+/** What a learned segmenter adds to the time of parsing, with the small and quick French pipeline. */
+import { runParser } from "../lib/launch/parser_run.ts";
+import { withCompanions } from "../lib/launch/companions.ts";
+import { loadCorpus } from "../lib/mod.ts";
+import { textOf } from "../lib/models/segmenter/scores.ts";
+import { writtenText } from "../lib/models/segmenter/written.ts";
+import { openModel } from "../lib/parsing/named.ts";
+import { identify } from "../lib/runs/identify.ts";
+import { rawText } from "../lib/studies/raw_text.ts";
+import { inTurns } from "./job.ts";
+import { show } from "./show.ts";
+
+export async function benchSegmenting(rounds: number): Promise<object> {
+  const { spec, companions } = rawText("compact").runs.find(({ row }) => row === "french")!;
+  const run = await identify(spec);
+  const { folder } = await withCompanions(run, companions!, await runParser(run, {}), {});
+  using model = await openModel(folder);
+  const { analyser, segmenter } = model.in();
+  const text = textOf(writtenText((await loadCorpus("dependency", spec.corpus)).train).paragraphs);
+  const sentences = segmenter!.split(text);
+  const works = [() => segmenter!.split(text), () => analyser.best(sentences)];
+  const [segmenting, parsing] = await inTurns(works, rounds, (work) => {
+    const started = performance.now();
+    work();
+    return (performance.now() - started) / 1000;
+  });
+  const result = { segmenting, parsing, share: segmenting / parsing };
+  await show(`Seconds for ${text.length} characters`, [result]);
+  return result;
+}
