@@ -71,6 +71,15 @@ export async function readTokenizer(files: EncoderFiles): Promise<unknown> {
 /** It leaves out the heads of pre-training, and PyTorch's buffers. */
 const ENCODER_WEIGHT = /^(embeddings|encoder|transformer|layers|final_norm)\..*(weight|bias)$/;
 
+function buffersOf(weights: Weights): Set<ArrayBuffer> {
+  return new Set(weights.values().map(({ values }) => values.buffer as ArrayBuffer));
+}
+
+/** The collector would come only after training has reached its peak of memory. */
+function free(buffers: Iterable<ArrayBuffer>): void {
+  for (const buffer of buffers) buffer.transfer(0);
+}
+
 /** The weights under our names, with the subword table as `table`. */
 export async function readWeights(
   files: EncoderFiles,
@@ -89,7 +98,11 @@ export async function readWeights(
     decodeWeights(bytes, path, wanted).weights.entries()
       .map(([name, weight]) => [plain(name), weight]),
   );
+  const digest = sha256(bytes);
+  free([bytes.buffer]);
+  const read = buffersOf(theirs);
   const renaming = new Renaming(theirs, path);
   family.rename(renaming, config);
-  return { weights: renaming.ours, digest: sha256(bytes) };
+  free(read.difference(buffersOf(renaming.ours)));
+  return { weights: renaming.ours, digest };
 }

@@ -1,0 +1,122 @@
+import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
+import { join } from "node:path";
+import { valueAndGradients } from "../../lib/engine/gradient.ts";
+import { affine, fixedAffine } from "../../lib/engine/ops.ts";
+import { normal, Parameters } from "../../lib/engine/parameters.ts";
+import * as plain from "../../lib/engine/plain.ts";
+import { withEightBits } from "../../lib/engine/precision.ts";
+import { nativeTensorCount, tf } from "../../lib/engine/tf.ts";
+import { formsOf, loadParser, readConll } from "../../lib/mod.ts";
+import { compilerCall, ensureEnvironment } from "../../lib/setup/environment.ts";
+import { range } from "../../lib/support/arrays.ts";
+import { packagePath } from "../../lib/support/paths.ts";
+import { Random } from "../../lib/support/random.ts";
+import { run, sample, scratch, withVariables } from "../support/harness.ts";
+
+const random = new Random("eight bits");
+const drawn = (rows, columns) => range(rows).map(() => range(columns).map(() => random.normal()));
+
+function weights(input, output) {
+  const parameters = new Parameters({ seed: 1 });
+  const W = parameters.add("W", [input, output], normal(1));
+  const b = parameters.add("b", [output], normal(1));
+  return { W, b, [Symbol.dispose]: () => parameters.dispose() };
+}
+
+function relativeError(found, expected) {
+  const errors = expected.map((x, i) => found[i] - x);
+  return Math.sqrt(plain.dot(errors, errors) / plain.dot(expected, expected));
+}
+
+const product = (x, { W, b }) =>
+  tf.tidy(() => withEightBits(() => affine(tf.tensor(x), W.value, b.value)).arraySync());
+
+Deno.test("8 bits come within their rounding of the equation, at every edge", () => {
+  for (const [rows, input, output] of [[1, 256, 256], [7, 257, 319], [13, 383, 321]]) {
+    using layer = weights(input, output);
+    const x = drawn(rows, input);
+    const exact = plain.affine(x, layer.W.value.arraySync(), [[...layer.b.read()]]);
+    const error = relativeError(product(x, layer).flat(), exact.flat());
+    assert(0.002 < error && error < 0.012, `${[rows, input, output]}: ${error}`);
+  }
+});
+
+Deno.test("a row's result does not depend on its batch, even beside huge values and NaN", () => {
+  using layer = weights(300, 260);
+  const x = drawn(900, 300);
+  x[1][5] = 1e6;
+  x[2][299] = NaN;
+  x[3].fill(0);
+  const together = product(x, layer);
+  for (const i of [0, 1, 4, 5, 6, 899]) assertEquals(product([x[i]], layer), [together[i]]);
+  assert(together[2].every(Number.isNaN));
+  assertEquals(together[3], [...layer.b.read()]);
+});
+
+Deno.test("in training, only weights that do not learn are rounded, forward and back", () => {
+  using layer = weights(260, 300);
+  const x = drawn(5, 260);
+  const dy = drawn(5, 300);
+  const exact = dy.flatMap((row) => layer.W.value.arraySync().map((w) => plain.dot(row, w)));
+  const [fixed, learning] = [fixedAffine, affine].map((op) => {
+    const W = layer.W.value;
+    return tf.tidy(() => {
+      const input = tf.tensor(x);
+      const loss = () => tf.sum(tf.mul(op(input, W), tf.tensor(dy)));
+      const { gradients } = valueAndGradients(() => withEightBits(loss), [input]);
+      return relativeError(gradients[0].dataSync(), exact);
+    });
+  });
+  assert(0.002 < fixed && fixed < 0.012, `${fixed}`);
+  assertAlmostEquals(learning, 0, 1e-5);
+});
+
+Deno.test("the rounded weights follow a change, and are freed with the others", () => {
+  const held = nativeTensorCount();
+  {
+    using layer = weights(256, 256);
+    const x = drawn(1, 256);
+    product(x, layer);
+    layer.W.assign(new Float32Array(256 * 256));
+    assertEquals(product(x, layer), [[...layer.b.read()]]);
+  }
+  assertEquals(nativeTensorCount(), held);
+});
+
+Deno.test("every form of the kernel that this processor runs gives the plain sums", async () => {
+  await using folder = scratch();
+  const { prefix } = await ensureEnvironment();
+  const flags = Deno.build.os === "linux" ? Deno.readTextFileSync("/proc/cpuinfo") : "";
+  const forms = {
+    portable: [],
+    avx2: ["-mavx2"],
+    avx_vnni: ["-mavx2", "-mavxvnni"],
+    avx512bw: ["-mavx512bw"],
+    avx512_vnni: ["-mavx512bw", "-mavx512vnni"],
+  };
+  const [compiler] = compilerCall(prefix, []);
+  const source = packagePath("tests", "engine", "byte_sums.cc");
+  for (const [form, switches] of Object.entries(forms)) {
+    if (form !== "portable" && !flags.includes(` ${form} `)) continue;
+    const program = folder.path(form);
+    const args = ["-std=c++17", `-Wl,-rpath,${join(prefix, "lib")}`, source, "-o", program];
+    const built = await run(compiler, [...switches, ...args]);
+    assertEquals(built.code, 0, built.err);
+    assertEquals((await run(program, [])).out, "0 wrong\n", form);
+  }
+});
+
+Deno.test("PARSELAB_PRODUCTS chooses, and a small parser keeps single precision unasked", async () => {
+  const sentences = (await readConll(sample("dev.conllu"))).map(formsOf);
+  const confidences = async (products) => {
+    using _ = withVariables({ PARSELAB_PRODUCTS: products });
+    using parser = await loadParser("en-dependency");
+    const trees = parser.parse(sentences, { confidence: true });
+    return trees.flatMap(({ words }) => words.map(({ confidence }) => confidence));
+  };
+  const single = await confidences("single");
+  assertEquals(await confidences(""), single);
+  const error = relativeError(await confidences("8-bit"), single);
+  assert(0 < error && error < 0.03, `${error}`);
+  await assertRejects(() => confidences("8"), Error, 'must be "single" or "8-bit"');
+});
