@@ -7,6 +7,7 @@ dependencies:
   - python=3.11
   - pytorch=2.10.0=cpu_mkl*
   - spacy=3.8.11
+  - click # spaCy imports it, and its package does not ask for it.
   - spacy-model-en_core_web_sm=3.8.0
   - spacy-model-en_core_web_trf=3.8.0
   - onnxruntime=1.26.0
