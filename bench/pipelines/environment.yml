@@ -7,7 +7,9 @@ dependencies:
   - python=3.11
   - pytorch=2.10.0=cpu_mkl*
   - spacy=3.8.11
-  - click # spaCy imports it, and its package does not ask for it.
+  # spaCy imports click without asking for it, and its transformer fails with srsly 2.5.3.
+  - click
+  - srsly=2.5.1
   - spacy-model-en_core_web_sm=3.8.0
   - spacy-model-en_core_web_trf=3.8.0
   - onnxruntime=1.26.0
