@@ -31,12 +31,15 @@ const ARCS = {
   architecture: "biaffine",
   tags: false,
   annotate: true,
+  segment: true,
   set: {
     ...SHIPPING,
     "training.learningRate": 2e-3,
     "parser.layers": 1,
     "annotator.words.0.plain": true,
     "annotator.words.1.plain": true,
+    "segmenter.settings.afterRules": true,
+    "segmenter.training.schedule.length": 5000,
   },
 } as const;
 
@@ -53,9 +56,9 @@ const DEPENDENCY_LARGE: Recipe = {
   ...LARGE,
   set: {
     ...ARCS.set,
-    "words.0.tunedLayers": 8,
     "words.0.rateShare": 0.5,
-    "training.schedule": epochs(5, 1),
+    "training.eightBits": true,
+    "training.schedule": epochs(7, 3),
   },
 };
 
@@ -87,14 +90,16 @@ const CONSTITUENCY: Recipe = {
 
 const DEPENDENCY: Recipe = {
   ...ARCS,
-  ...SMALL,
-  distil: { teacher: "en-dependency-large", text: [TEXT], sentences: 12_000, goldRepeats: 2 },
+  // MiniLM sees no capitals, and characters do.
+  words: `${SMALL.words}+characters`,
+  distil: { teacher: "en-dependency-large", text: [TEXT], sentences: 40_000, goldRepeats: 3 },
   set: {
     ...ARCS.set,
     "words.0.trimmed": true,
-    "words.0.rateShare": 0.125,
-    "training.batchSentences": 24,
-    "training.schedule": epochs(4, 1),
+    "words.0.rateShare": 0.2,
+    "words.1.plain": true,
+    "training.batchSentences": 48,
+    "training.schedule": epochs(3, 3),
   },
 };
 
