@@ -1,19 +1,16 @@
 /** `deno task bench`: measures, prints tables, and leaves a record of each part in the store. */
 import { join } from "node:path";
 import { Command, Option } from "npm:commander@15.1.0";
-import { affine } from "../lib/engine/ops.ts";
-import { device, tf } from "../lib/engine/tf.ts";
+import { device } from "../lib/engine/tf.ts";
 import { SHIPPED } from "../lib/network/shipped.ts";
 import { circumstances } from "../lib/runs/record.ts";
 import { writableStore } from "../lib/runs/store.ts";
 import { threadCount } from "../lib/setup/kernels.ts";
-import { range } from "../lib/support/arrays.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
 import { validate, z } from "../lib/support/schema.ts";
 import { benchAgreement, benchArithmetic } from "./arithmetic.ts";
 import { timeCommand } from "./command.ts";
-import { runWorker } from "./job.ts";
 import { benchOnnx } from "./onnx.ts";
 import { benchPlayground } from "./playground.ts";
 import { race, suparTarget } from "./race.ts";
@@ -24,27 +21,12 @@ import { benchSpacy } from "./spacy.ts";
 import { benchSplitting } from "./splitting.ts";
 import { udpipeScores } from "./udpipe.ts";
 
-/** The best rate that we or PyTorch reach on a 2048³ product, in operations a second. */
-async function productRate(): Promise<number> {
-  const seconds = tf.tidy(() => {
-    const x = tf.ones([2048, 2048]);
-    return range(10).map(() => {
-      const started = performance.now();
-      affine(x, x).dispose();
-      return (performance.now() - started) / 1000;
-    });
-  });
-  const { result } = await runWorker<number>("peers/product.py", {});
-  return Math.max(result, 2 * 2048 ** 3 / Math.min(...seconds));
-}
-
 async function benchRow(name: RowName, rounds: number): Promise<object> {
   const job = await jobOf(name);
   const { peer: peerName } = ROWS[name];
   if (peerName === "supar") await suparTarget(job);
-  const rate = await productRate();
   const result = await compareRow(name, job, rounds);
-  const { ours, peer, profiles, words } = result;
+  const { ours, peer, profiles, words, rate } = result;
   const works = ["train", "parse"] as const;
   const line = (what: string, key: keyof typeof ours): object => (
     {
@@ -72,7 +54,7 @@ async function benchRow(name: RowName, rounds: number): Promise<object> {
     "Where our time goes, in %",
     works.map((work) => ({ "": work, ...profiles[work].shares })),
   );
-  return { ...result, rate };
+  return result;
 }
 
 async function benchRace(): Promise<object> {

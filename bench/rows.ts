@@ -11,6 +11,7 @@ import { cachePath } from "../lib/support/paths.ts";
 import { Random } from "../lib/support/random.ts";
 import { epochBatches } from "../lib/train/batches.ts";
 import { type Job, runWorker, type Work } from "./job.ts";
+import { productRate } from "./product_rate.ts";
 import type { Profile } from "./profile.ts";
 
 const BUDGETS = [125, 250, 500, 1000, 2000];
@@ -102,6 +103,8 @@ export interface RowResult {
   readonly settings: Record<Work, number[]>;
   readonly profiles: Record<Work, Profile>;
   readonly words: Record<Work, number>;
+  /** The median of `productRate`, which is taken in each round, since a shared machine's varies. */
+  readonly rate: number;
 }
 
 export async function compareRow(name: RowName, job: Job, count: number): Promise<RowResult> {
@@ -118,8 +121,10 @@ export async function compareRow(name: RowName, job: Job, count: number): Promis
   const settings = { train: best("train"), parse: best("parse") };
 
   const rounds: RowResult["rounds"] = { ours: [], peer: [] };
+  const rates: number[] = [];
   for (let round = 1; round <= count; round++) {
     notify(`${name}: round ${round} of ${count}`);
+    rates.push(await productRate());
     for (const side of ["ours", "peer"] as const) {
       const { result, megabytes } = await runWorker<Times>(scripts[side], { ...job, settings });
       const [train, parse] = (["train", "parse"] as const).map((w) => words[w] / result[w][0]);
@@ -140,5 +145,6 @@ export async function compareRow(name: RowName, job: Job, count: number): Promis
     settings,
     profiles,
     words,
+    rate: median(rates),
   };
 }
