@@ -1,6 +1,8 @@
 /** Carries out what a plan says is due, in this process. */
 import type { Scale } from "../models/presets.ts";
+import { modelHash } from "../runs/companions.ts";
 import { describeCost, type Plan, type PlannedRun } from "../runs/plan.ts";
+import type { RunRecord } from "../runs/record.ts";
 import { storeAt, storeEvaluation, storeRecord } from "../runs/store.ts";
 import { notify } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
@@ -8,6 +10,14 @@ import type { Watch } from "../train/progress.ts";
 import { withCompanions } from "./companions.ts";
 import { evaluate } from "./evaluation.ts";
 import { runParser } from "./parser_run.ts";
+
+/** With companions it takes the whole model's hash, since the parser alone may be another row. */
+async function recordOf({ run, companions }: PlannedRun, watch: Watch): Promise<RunRecord> {
+  const parser = await runParser(run, watch);
+  if (!companions) return parser.record;
+  const { record } = await withCompanions(run, companions, parser, watch);
+  return { ...record, hash: modelHash(run, companions) };
+}
 
 export async function runPlan(
   { runs, evaluations }: Plan,
@@ -23,9 +33,7 @@ export async function runPlan(
       signal: interrupts.signal,
       onProgress: (progress) => onProgress({ ...progress, run: place }),
     };
-    const { run, companions } = item;
-    const parser = await runParser(run, watch);
-    const { record } = companions ? await withCompanions(run, companions, parser, watch) : parser;
+    const record = await recordOf(item, watch);
     item.record = record;
     if (scale !== "smoke") await storeRecord(record);
   };

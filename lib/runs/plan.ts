@@ -52,8 +52,8 @@ export async function planExperiment(
   const runs = await Promise.all(declared.map(async (one) => {
     const { row, label = row, spec, digests, companions } = one;
     const run = await identify(spec, digests, byPath);
-    const inCache = companions ? modelHash(run, companions) : run.hash;
-    const record = await (scale === "smoke" ? cachedRecord(inCache) : findRecord(run.hash));
+    const hash = companions ? modelHash(run, companions) : run.hash;
+    const record = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
     return { row, label, run, companions, record, due: isDue(label, record) };
   }));
   const scorings = await Promise.all(evaluations.map(async ({ row, label = row, ...spec }) => {
