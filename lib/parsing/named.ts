@@ -1,6 +1,6 @@
 /** Opens parsers by what a user calls them: see `readParser`. */
 import { gainsByEightBits } from "../engine/tf.ts";
-import { SHIPPED } from "../network/shipped.ts";
+import { SHIPPED, shippedFolder } from "../network/shipped.ts";
 import { ParselabError, quote } from "../support/errors.ts";
 import { readParser } from "./locate.ts";
 import type { OpenModel } from "./model.ts";
@@ -17,7 +17,10 @@ function productsFor(names: readonly string[]): ParsingProducts {
   if (asked) {
     throw new ParselabError(`PARSELAB_PRODUCTS is ${quote(asked)}; it must be "single" or "8-bit"`);
   }
-  const areLarge = names.every((name) => SHIPPED.includes(name) && name.endsWith("-large"));
+  // A run names its teacher by folder.
+  const large = SHIPPED.filter((name) => name.endsWith("-large"))
+    .flatMap((name) => [name, shippedFolder(name)]);
+  const areLarge = names.every((name) => large.includes(name));
   return areLarge && gainsByEightBits() ? "8-bit" : "single";
 }
 
