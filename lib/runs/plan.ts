@@ -53,7 +53,9 @@ export async function planExperiment(
     const { row, label = row, spec, digests, companions } = one;
     const run = await identify(spec, digests, byPath);
     const hash = companions ? modelHash(run, companions) : run.hash;
-    const record = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
+    const found = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
+    // The cache's record of a whole model has its parser's hash.
+    const record = found && { ...found, hash };
     return { row, label, run, companions, record, due: isDue(label, record) };
   }));
   const scorings = await Promise.all(evaluations.map(async ({ row, label = row, ...spec }) => {

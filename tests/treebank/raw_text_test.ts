@@ -1,6 +1,8 @@
 import fc from "npm:fast-check@4.3.0";
 import { assert, assertEquals, assertThrows } from "#assert";
-import { splittingScores } from "../../bench/splitting.ts";
+import { loadCorpus } from "../../lib/corpora/corpus.ts";
+import { scoreSplitting } from "../../lib/models/segmenter/scores.ts";
+import { writtenText } from "../../lib/models/segmenter/written.ts";
 import { leaves, loadParser, ParselabError } from "../../lib/mod.ts";
 import { parseItems } from "../../lib/support/lines.ts";
 import { lineFormat, splitText, textFormat } from "../../lib/treebank/raw_text.ts";
@@ -239,7 +241,12 @@ testWith(
   "the web text of ud-en-ewt's dev set is split nearly as the treebank has it",
   async () => {
     using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
-    const { words, sentences } = await splittingScores("ud-en-ewt", "dev");
+    const { dev } = await loadCorpus("dependency", "ud-en-ewt");
+    const written = ({ comments }) =>
+      (comments.some((line) => /^# new(par|doc)/.test(line)) ? "\n\n" : " ") +
+      comments.find((line) => line.startsWith("# text = ")).slice("# text = ".length);
+    const found = splitText(dev.map(written).join(""), "en");
+    const { words, sentences } = scoreSplitting(found, writtenText(dev).paragraphs);
     assert(words > 99 && sentences > 86, `${words}, ${sentences}`);
   },
 );
