@@ -84,7 +84,7 @@ testWith(["chromium"], "the playground, in a phone's window with no network", as
       const trees = parseConll(await saved(page.locator("#all-dependency")));
       const forms = (some) => some.flatMap(({ words }) => words.map(({ form }) => form));
       assertEquals(forms(trees), forms(arcs.parse(text)));
-      assertEquals(await page.locator("figure").count(), 2 * trees.length);
+      assertEquals(await page.locator("figure").count(), phrases.parse(text).length + trees.length);
       assertEquals(await page.locator("#figures img, #figures script").count(), 0);
       assertEquals(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     }
