@@ -16,6 +16,8 @@ import { Description } from "./description.ts";
 const FORMAT = 1;
 export const CARD = "model.json";
 export const WEIGHTS = "weights.safetensors";
+/** The name of an archive that holds those two. */
+export const ARCHIVE = /\.(tar\.gz|tgz)$/i;
 
 const Provenance = z.object({
   /** The hash of the run that trained it. */

@@ -1,10 +1,10 @@
 /** From what a user calls a parser to what is stored of it. */
 import { holdsModel, readModel } from "../network/folder.ts";
 import { SHIPPED, shippedFolder } from "../network/shipped.ts";
-import type { StoredModel } from "../network/stored.ts";
+import { ARCHIVE, type StoredModel } from "../network/stored.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
-import { ARCHIVE, readAddress, readArchive, readRepository } from "./shared_model.ts";
+import { readAddress, readArchive, readRepository } from "./shared_model.ts";
 
 /** The hub is asked for by name, so that a mistyped folder sends no request. */
 const HUB = "hf:";

@@ -24,7 +24,7 @@ function productsFor(names: readonly string[]): ParsingProducts {
   return areLarge && gainsByEightBits() ? "8-bit" : "single";
 }
 
-/** @param products what writes a record gives "single", which every processor has */
+/** @param products "single" for scores that go into a record, since every processor has it */
 export async function openModel(name: string, products = productsFor([name])): Promise<OpenModel> {
   return await openStored(await readParser(name), name, products);
 }

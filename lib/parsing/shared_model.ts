@@ -4,13 +4,12 @@ import { pack, unpack } from "../corpora/archive.ts";
 import { download, DownloadError, withAdvice } from "../corpora/download.ts";
 import { openHubModel } from "../corpora/hub.ts";
 import { holdsModel, readModel } from "../network/folder.ts";
-import { CARD, decodeModel, type StoredModel, WEIGHTS } from "../network/stored.ts";
+import { ARCHIVE, CARD, decodeModel, type StoredModel, WEIGHTS } from "../network/stored.ts";
 import { buildOnce } from "../support/build_once.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { exists, fileDigest, readBytes, remove, sha256 } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";
 
-export const ARCHIVE = /\.(tar\.gz|tgz)$/i;
 const RECORD = "record.json";
 
 /** Writes a model's folder as one .tar.gz, with its record if it has one. */

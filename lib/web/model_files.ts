@@ -1,9 +1,7 @@
 /** A model's bytes, from the files that a page has been given. */
 import { parseTarGzip } from "npm:nanotar@0.3.0";
-import { CARD, type ModelBytes, WEIGHTS } from "../network/stored.ts";
+import { ARCHIVE, CARD, type ModelBytes, WEIGHTS } from "../network/stored.ts";
 import { messageOf, ParselabError } from "../support/errors.ts";
-
-const ARCHIVE = /\.(tar\.gz|tgz)$/i;
 
 async function membersOf(archive: File): Promise<File[]> {
   try {
