@@ -48,7 +48,12 @@ const LARGE = { words: "bert:FacebookAI/roberta-base", adapters: 32 };
 const CONSTITUENCY_LARGE: Recipe = {
   ...PHRASES,
   ...LARGE,
-  set: { ...PHRASES.set, "words.0.tunedLayers": 8, "training.schedule": epochs(3, 1) },
+  set: {
+    ...PHRASES.set,
+    "training.batchSentences": 32,
+    "training.eightBits": true,
+    "training.schedule": epochs(4, 1),
+  },
 };
 
 const DEPENDENCY_LARGE: Recipe = {
