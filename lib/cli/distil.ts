@@ -12,9 +12,10 @@ function isCatalogued(corpus: string): boolean {
 export async function distilCommand(
   teacher: string,
   text: string[],
-  { sentences, goldRepeats, language, ...flags }: Flags & {
+  { sentences, goldRepeats, soft, language, ...flags }: Flags & {
     sentences?: number;
     goldRepeats?: number;
+    soft?: boolean;
   },
 ): Promise<void> {
   const { task, training, functionTags } = await readCard(baseFolder(teacher));
@@ -27,6 +28,6 @@ export async function distilCommand(
     functionTags,
     ...flags,
     language: flags.from && language,
-    distil: { teacher, language, text, sentences, goldRepeats },
+    distil: { teacher, language, text, sentences, goldRepeats, soft },
   });
 }

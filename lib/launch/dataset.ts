@@ -40,12 +40,9 @@ export async function corpusOf<T extends Task>(task: T, spec: RunSpec): Promise<
   return { ...corpus, train: fixedSample(corpus.train, spec.trainSentences) };
 }
 
-function arcExamples(trees: readonly DependencyTree[], tags?: string[][]): Example<Arc[]>[] {
-  return trees.map((tree, i) => ({
-    words: formsOf(tree),
-    tags: tags?.[i],
-    gold: tree.words.map(({ head, deprel }) => ({ head: head!, label: deprel })),
-  }));
+function arcExample(tree: DependencyTree, tags?: string[]): Example<Arc[]> {
+  const gold = tree.words.map(({ head, deprel }) => ({ head: head!, label: deprel }));
+  return { words: formsOf(tree), tags, gold };
 }
 
 /** Reads a run's corpus, and tags it if the run needs that. */
@@ -58,8 +55,9 @@ export async function prepareDataset(run: Run, watch: Watch): Promise<Dataset> {
     const examples = bySplit((split) => corpus[split].map(exampleOf));
     const heldOut = [...corpus.dev, ...corpus.test].map(wordsOf);
     const taught = await taughtTrees<"constituency">(run, heldOut, watch);
+    const taughtExamples = taught.map((trees) => trees.map(exampleOf));
     const dataset: Dataset<Phrase> = {
-      examples: { ...examples, train: mixed(run, examples.train, taught.map(exampleOf)) },
+      examples: { ...examples, train: mixed(run, examples.train, taughtExamples) },
       metric: "f1",
       score(split, predicted): Evaluation {
         const { rule, scores, counts } = scoreBrackets(
@@ -89,12 +87,18 @@ export async function prepareDataset(run: Run, watch: Watch): Promise<Dataset> {
     : undefined;
   const treesOf = (split: Split, predicted: Arc[][]): DependencyTree[] =>
     corpus[split].map((tree, i) => withArcs(tree, predicted[i]));
-  const examples = bySplit((split) => arcExamples(corpus[split], tagging?.tags[split]));
+  const examples = bySplit((split) =>
+    corpus[split].map((tree, i) => arcExample(tree, tagging?.tags[split][i]))
+  );
   const heldOut = [...corpus.dev, ...corpus.test].map(formsOf);
   const taught = await taughtTrees<"dependency">(run, heldOut, watch);
-  const taughtTags = tagging && spec.distil && tagsBy(tagging.network, taught.map(formsOf));
+  const taughtWords = taught.map(([tree]) => formsOf(tree));
+  const taughtTags = tagging && spec.distil && tagsBy(tagging.network, taughtWords);
+  const taughtExamples = taught.map((trees, i) =>
+    trees.map((tree) => arcExample(tree, taughtTags?.[i]))
+  );
   const dataset: Dataset<Arc[]> = {
-    examples: { ...examples, train: mixed(run, examples.train, arcExamples(taught, taughtTags)) },
+    examples: { ...examples, train: mixed(run, examples.train, taughtExamples) },
     metric: "las",
     score: (split, arcs) => scoreAttachments(corpus[split], treesOf(split, arcs), spec.scoring),
     detail: (split, arcs) => (

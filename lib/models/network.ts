@@ -2,6 +2,7 @@
 import { type Origin, Parameters } from "../engine/parameters.ts";
 import type { Description, WordsSpec } from "../network/description.ts";
 import {
+  allTargets,
   type Architecture,
   type Blueprint,
   type Example,
@@ -51,7 +52,7 @@ export class Network<Analysis> implements Disposable {
   ): Promise<Network<Analysis>> {
     const sentences = examples.map(inputOf);
     const { state: vocabularies, weights } = await fitWords(words, sentences);
-    const inventory = architecture.fit(examples.map(({ gold }) => gold), sentences);
+    const inventory = architecture.fit(...allTargets(examples));
     const origin = { seed, weights: prefixed("words", weights) };
     return new Network(architecture, { words, vocabularies, settings, inventory }, origin);
   }

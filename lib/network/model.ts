@@ -29,6 +29,18 @@ export interface Model<Analysis, Scores = unknown> {
 
 export interface Example<Analysis> extends Sentence {
   readonly gold: Analysis;
+  /** A soft target: equally likely analyses, of which `gold` is the first. */
+  readonly draws?: readonly Analysis[];
+}
+
+/** Every analysis that training will see, each beside its sentence, as `fit` takes them. */
+export function allTargets<Analysis>(
+  examples: readonly Example<Analysis>[],
+): [analyses: Analysis[], sentences: Sentence[]] {
+  const each = examples.flatMap((example) =>
+    (example.draws ?? [example.gold]).map((gold) => ({ ...example, gold }))
+  );
+  return [each.map(({ gold }) => gold), each.map(inputOf)];
 }
 
 /** A family of models. Settings and inventory (labels, tags) are JSON, and are stored. */

@@ -6,6 +6,7 @@ import { rereadable } from "../support/pipes.ts";
 import { count, z } from "../support/schema.ts";
 import { baseCard, baseFolder } from "./base.ts";
 import { type DigestCache, digestOrKnown, type Located } from "./files.ts";
+import { digestOf } from "./hash.ts";
 
 /** The teacher's trees are held in memory. */
 export const MOST_DISTILLED = 1_000_000;
@@ -19,6 +20,10 @@ export const Distillation = z.strictObject({
   text: z.array(z.string()).min(1),
   /** Use only the first so many sentences. */
   sentences: count.max(MOST_DISTILLED).optional(),
+  /** Catalogued corpora whose training sentences follow the text. Their trees are not used. */
+  corpora: z.array(z.string()).optional(),
+  /** Learn from trees drawn by the teacher's probabilities, and not from its best tree alone. */
+  soft: z.boolean().optional(),
   /** How often a gold tree is seen for each time that one of the teacher's is; 1 by default. */
   goldRepeats: count.max(100).optional(),
   /** Catalogued corpora whose dev and test sentences are left out, as the student's own always are. */
@@ -39,6 +44,7 @@ export async function locateDistillation(
   for (const [i, path] of text.entries()) {
     data[`text.${i}`] = await digestOrKnown(path, known[`text.${i}`], cache);
   }
+  for (const id of given.corpora ?? []) data[`text.${id}`] = digestOf(id);
   return {
     absolute: { ...given, teacher, text },
     portable: { ...given, teacher: basename(teacher), text: text.map((path) => basename(path)) },

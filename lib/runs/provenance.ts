@@ -31,6 +31,7 @@ export function provenance({ hash, spec, portable }: Run): Provenance {
     const text = portable.distil!.text.join(", ");
     earlier.push(...sourcesOf(spec.distil.teacher, spec.task));
     earlier.push({ corpus: text, licence: "That of the text", credit: "" });
+    for (const corpus of spec.distil.corpora ?? []) earlier.push({ corpus, ...termsOf(corpus) });
   }
   return {
     run: hash,

@@ -68,10 +68,13 @@ const DEPENDENCY_LARGE: Recipe = {
 };
 
 /** A random tenth of the pre-training text, which only training needs. */
-const TEXT = join(folderSetting("PARSELAB_MIRROR") ?? "", "en-text", "train-00.txt.gz");
+export const TEXT = join(folderSetting("PARSELAB_MIRROR") ?? "", "en-text", "train-00.txt.gz");
 export const TEXT_DIGESTS = {
   "text.0": "4487d99301c1484b0d774196a4ad3478f3e9f0c0200a173cece5e1ebd9860426",
 };
+
+/** The lower half of a 12-layer MiniLM learns syntax faster than a whole 6-layer one. */
+export const STUDENT_ENCODER = { words: "bert:intfloat/e5-small-v2", set: { "words.0.layers": 6 } };
 
 const SMALL = { words: "bert:sentence-transformers/all-MiniLM-L6-v2" };
 

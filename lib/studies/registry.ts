@@ -6,6 +6,7 @@ import { acrossPapers } from "./across_papers.ts";
 import { baselines } from "./baselines.ts";
 import { dependencyAblations } from "./dependency_ablations.ts";
 import { english } from "./english.ts";
+import { englishSteps } from "./english_steps.ts";
 import { fineTuning } from "./fine_tuning.ts";
 import { graphParsers } from "./graph_parsers.ts";
 import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
@@ -24,6 +25,7 @@ const EXPERIMENTS = new Map([
   ["across_papers", acrossPapers],
   ["graph_parsers", graphParsers],
   ["english", english],
+  ["english_steps", englishSteps],
   ["raw_text", rawText],
   ["baselines", baselines],
   ["fine_tuning", fineTuning],

@@ -1,7 +1,7 @@
 /** The one training loop. A step depends only on the seed, its number and the weights before it. */
 import { Adam } from "../engine/adam.ts";
 import { useNative } from "../engine/choice.ts";
-import type { tf } from "../engine/tf.ts";
+import { tf } from "../engine/tf.ts";
 import type { Network } from "../models/network.ts";
 import { type Example, inputOf } from "../network/model.ts";
 import { subBatches } from "../network/predict.ts";
@@ -18,6 +18,7 @@ import { MixedOrder } from "./mixture.ts";
 import { productsOf, withProducts } from "./products.ts";
 import type { Progress } from "./progress.ts";
 import { bestPoint, scheduleOf } from "./schedule.ts";
+import { targetsOf } from "./soft_targets.ts";
 
 // All training, and `lib/parts.ts`, import this file. Nothing that only parses may.
 await useNative();
@@ -74,11 +75,13 @@ export class Stepper<Analysis> implements Disposable {
     const loss = sum(
       subBatches(examples, settings.subBatchWords).map((members) => {
         const part = members.map((i) => examples[i]);
-        const gold = part.map(({ gold }) => gold);
         const lossOf = (): tf.Tensor => {
           const scores = model.score(part.map(inputOf), noise);
           const batch = { ...size, step };
-          return custom ? custom(model, scores, gold, batch) : model.loss(scores, gold, batch);
+          const losses = targetsOf(part).map((gold) =>
+            custom ? custom(model, scores, gold, batch) : model.loss(scores, gold, batch)
+          );
+          return tf.mul(losses.reduce((a, b) => tf.add(a, b)), 1 / losses.length);
         };
         return this.adam.accumulate(() => withProducts(settings, lossOf));
       }),

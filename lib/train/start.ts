@@ -2,7 +2,7 @@
 import type { Parameter } from "../engine/parameters.ts";
 import { Network } from "../models/network.ts";
 import type { WordsSpec } from "../network/description.ts";
-import { type Architecture, type Example, inputOf } from "../network/model.ts";
+import { allTargets, type Architecture, type Example, inputOf } from "../network/model.ts";
 import { UNKNOWN } from "../network/representation.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
@@ -46,7 +46,7 @@ export async function startingNetwork<Analysis>(
   if (!base) return await Network.create(architecture, spec, examples);
   const { words, settings, seed } = spec;
   const sentences = examples.map(inputOf);
-  const found = architecture.fit(examples.map(({ gold }) => gold), sentences);
+  const found = architecture.fit(...allTargets(examples));
   const description = {
     words,
     vocabularies: extendWords(words, base.description.vocabularies, sentences),

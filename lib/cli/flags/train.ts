@@ -82,6 +82,7 @@ export function addTrain(program: Command): void {
     .argument("<text...>", "files of one sentence a line, split at spaces; plain or gzipped")
     .option("--sentences <n>", "use only the first so many of the text", numberFrom(1, true))
     .option("--gold-repeats <n>", "see each gold tree so many times an epoch", numberFrom(1, true))
+    .option("--soft", "learn from the teacher's doubts too, and not from its best tree alone")
     .action(async (teacher, text, flags) =>
       (await import("../distil.ts")).distilCommand(teacher, text, flags)
     );
