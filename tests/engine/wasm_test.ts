@@ -8,7 +8,9 @@ import { affine, gather, gelu, indices } from "../../lib/engine/ops.ts";
 import { constant, Parameters } from "../../lib/engine/parameters.ts";
 import * as plain from "../../lib/engine/plain.ts";
 import { nativeTensorCount, tf, usesBfloat16 } from "../../lib/engine/tf.ts";
+import { loadTiles, MULTIPLY_ADDS } from "../../lib/engine/wasm/tiles.ts";
 import { loadParser, ParselabError, readTrees, wordsOf } from "../../lib/mod.ts";
+import { range } from "../../lib/support/arrays.ts";
 import { stored } from "../release/programs/choices.ts";
 import { order, parse } from "../release/programs/parse.ts";
 import { assertKept, released } from "../release/support.ts";
@@ -56,7 +58,7 @@ wasmTest("each op agrees with its plain equation", () => {
 
 wasmTest("products are right at every edge of a tile, and with a reshaped bias", () => {
   const reshaped = (x, W, b) => affine(x, W, tf.reshape(b, [-1]));
-  for (const rows of [1, 3, 4, 5, 7]) {
+  for (const rows of [1, 4, 5, 6, 121]) {
     for (const columns of [1, 7, 8, 9, 17]) {
       const shapes = [[rows, 5], [5, columns], [1, columns]];
       const check = compare(`${rows} ${columns}`, shapes, reshaped, plain.affine);
@@ -64,6 +66,23 @@ wasmTest("products are right at every edge of a tile, and with a reshaped bias",
     }
   }
   tf.tidy(() => assertEquals(affine(tf.ones([0, 2]), tf.ones([2, 3])).shape, [0, 3]));
+});
+
+Deno.test("a tile is right in each form of its arithmetic, and writes only its own rows", async () => {
+  for (const form of MULTIPLY_ADDS) {
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    const heap = new Float32Array(memory.buffer);
+    const x = [[1, 2, 3], [4, 5, 6]];
+    const W = range(3).map((k) => range(8).map((j) => k - j));
+    const bias = range(8);
+    heap.set(x.flat(), 0);
+    heap.set(W.flat(), 100);
+    heap.set(bias, 200);
+    const tiles = await loadTiles(memory, [form]);
+    tiles.multiply(0, 4 * 3, 1, 4 * 100, 4 * 200, 4 * 300, 4 * 8);
+    const expected = [...plain.affine(x, W, [bias]).flat(), ...new Float32Array(8)];
+    assertEquals([...heap.subarray(300, 324)], expected, form);
+  }
 });
 
 wasmTest("a tabulated curve is right past its table, and keeps NaN", () => {

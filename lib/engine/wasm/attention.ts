@@ -4,7 +4,7 @@ import { type AttentionShape, pastReach } from "../attention.ts";
 import { withoutGradient } from "../gradient.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { blank, checkShape, floats } from "./heap.ts";
-import { affine } from "./rows.ts";
+import { affine } from "./product.ts";
 
 /** Where one head of one sentence lies, in an input of `parts` parts of `rows` rows. */
 interface Head {

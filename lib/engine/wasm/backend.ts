@@ -10,9 +10,10 @@ import { library, outOfMemory, version } from "./heap.ts";
 import "./kernels.ts";
 import { biRecurrence } from "./lstm.ts";
 import { allPairScores, bestLabels } from "./pairs.ts";
-import { affine, crossEntropy, gather, gelu, layerNorm, rowMaxima } from "./rows.ts";
+import { affine } from "./product.ts";
+import { crossEntropy, gather, gelu, layerNorm, rowMaxima } from "./rows.ts";
 
-/** Of 4 GiB, the weights take this at most, their packed copies as much, and batches the rest. */
+/** Of 4 GiB, the weights take this at most, and batches the rest. */
 const MOST_WEIGHT_BYTES = 1.5 * 2 ** 30;
 
 /** A plain tensor. If native TensorFlow takes over, TensorFlow.js moves it there at its next use. */

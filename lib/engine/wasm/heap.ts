@@ -10,6 +10,9 @@ if (!await tf.setBackend("wasm")) throw new ParselabError("the WebAssembly libra
 export const library = tf.backend() as BackendWasm;
 export const version: string = version_wasm;
 
+const { asm: exported } = library.wasm as unknown as { asm: WebAssembly.Exports };
+export const memory = Object.values(exported).find((x) => x instanceof WebAssembly.Memory)!;
+
 export function outOfMemory(): ParselabError {
   return new ParselabError(
     "this needs more memory than WebAssembly has; `parselab doctor` sets up native TensorFlow",

@@ -2,7 +2,7 @@
 import { startsOf } from "../../support/arrays.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { blank, floats } from "./heap.ts";
-import { affine } from "./rows.ts";
+import { affine } from "./product.ts";
 
 /** `faster` may decline, by returning nothing. */
 function replace<Inputs, Attributes>(
@@ -45,7 +45,7 @@ function matricesOf(x: Tensor, transposed: boolean): Tensor[] {
   return tf.split(tf.reshape(stack, [-1, stack.shape[2]!]), stack.shape[0]);
 }
 
-// The library uses its vector product only for a single pair of matrices, neither transposed.
+// The library has no vector code for a stack of matrices, or for a transposed one.
 replace(tf.BatchMatMul, ({ a, b }: Record<string, Tensor>, settings: tf.BatchMatMulAttrs) => {
   const leading = a.shape.slice(0, -2);
   const paired = tf.util.arraysEqual(leading, b.shape.slice(0, -2));

@@ -5,7 +5,7 @@ import { stepsOf } from "../sequences.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { logistic, tanh } from "./curves.ts";
 import { blank, checkIndices, checkShape, floats } from "./heap.ts";
-import { affine } from "./rows.ts";
+import { affine } from "./product.ts";
 
 /** Each position takes its share of the gates from the row of `given` that `source` names. */
 export function biRecurrence(

@@ -3,7 +3,8 @@ import { LAYER_NORM_EPSILON } from "../ops.ts";
 import { type BestLabels, bestOfRows, inChunks, type PairMlp, type SpanMlp } from "../pairs.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { blank, checkIndices, checkShape, floats } from "./heap.ts";
-import { affine, layerNorm } from "./rows.ts";
+import { affine } from "./product.ts";
+import { layerNorm } from "./rows.ts";
 
 type Rows = ArrayLike<number>;
 

@@ -1,30 +1,7 @@
-/** Ops on each row of a matrix. Products are the library's; the rest are loops over its memory. */
+/** Ops on each row of a matrix, as loops over the library's memory. */
 import { type Tensor, tf } from "../tfjs.ts";
 import { normalShare } from "./curves.ts";
-import { blank, checkIndices, checkShape, floats, library } from "./heap.ts";
-
-const multiply = tf.getKernel(tf._FusedMatMul, "wasm").kernelFunc;
-const PLAIN = { transposeA: false, transposeB: false, activation: "linear" };
-
-/** The library packs W at its first product, and keeps that copy for as long as W and b live. */
-export function affine(x: Tensor, W: Tensor, b?: Tensor): Tensor {
-  const [inner, columns] = W.shape;
-  const shape = [x.shape[0], columns];
-  checkShape(x, shape[0], inner);
-  if (b) checkShape(b, columns);
-  // The kernel judges a bias by the shape that it was first made with.
-  const reshaped = b && library.dataIdMap.get(b.dataId).shape.length !== 1;
-  if (reshaped || x.size === 0 || W.size === 0) {
-    return tf.tidy(() => tf.add(x.size * W.size > 0 ? affine(x, W) : tf.zeros(shape), b ?? 0));
-  }
-  const inputs = { a: asBatch(x), b: asBatch(W), bias: b! };
-  const { dataId } = multiply({ inputs, attrs: PLAIN, backend: library }) as tf.TensorInfo;
-  return tf.engine().makeTensorFromTensorInfo({ dataId, shape, dtype: "float32" });
-}
-
-function asBatch({ dataId, shape, dtype }: Tensor): tf.TensorInfo {
-  return { dataId, shape: [1, shape[0], shape[1]!], dtype };
-}
+import { blank, checkIndices, checkShape, floats } from "./heap.ts";
 
 export function gelu(x: Tensor): Tensor {
   const result = blank(x.shape);
