@@ -17,7 +17,7 @@ const TRAINING = {
   "training.schedule": { kind: "linear", length: STEPS, unit: "steps", checks: 1 },
 };
 
-function arcs(row: string, { set, ...choices }: Choices): DeclaredRun {
+function arcs(row: string, { set, ...choices }: Partial<Choices>): DeclaredRun {
   const spec = specify("dependency", {
     corpus: "ud-en-ewt",
     trainSentences: 2000,

@@ -98,16 +98,25 @@ const CONSTITUENCY: Recipe = {
 
 const DEPENDENCY: Recipe = {
   ...ARCS,
-  // MiniLM sees no capitals, and characters do.
-  words: `${SMALL.words}+characters`,
-  distil: { teacher: "en-dependency-large", text: [TEXT], sentences: 40_000, goldRepeats: 3 },
+  // The encoder sees no capitals, and characters do.
+  words: `${STUDENT_ENCODER.words}+characters`,
+  distil: {
+    teacher: "en-dependency-large",
+    text: [TEXT],
+    sentences: 40_000,
+    // The text is edited prose, and MASC adds e-mail, blogs and speech.
+    corpora: ["en-masc", "en-masc-3"],
+    without: ["ud-en-gum"],
+    goldRepeats: 4,
+  },
   set: {
     ...ARCS.set,
+    ...STUDENT_ENCODER.set,
     "words.0.trimmed": true,
     "words.0.rateShare": 0.2,
     "words.1.plain": true,
     "training.batchSentences": 48,
-    "training.schedule": epochs(3, 3),
+    "training.schedule": epochs(2, 2),
   },
 };
 

@@ -9,6 +9,7 @@ import { prepareDataset } from "../../lib/launch/dataset.ts";
 import { formsOf, loadCorpus, loadParser, ParselabError, train, wordsOf } from "../../lib/mod.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { identify } from "../../lib/runs/identify.ts";
+import { provenance } from "../../lib/runs/provenance.ts";
 import { specify } from "../../lib/runs/specify.ts";
 import { parselab, scratch, withVariables } from "../support/harness.ts";
 
@@ -63,6 +64,41 @@ Deno.test("another corpus's held-out sentences can be left out too", async () =>
   assertEquals(await taught([]), [wordsOf(test[0]), TEXT[0]]);
   assertEquals(await taught(["sample"]), [TEXT[0]]);
 });
+
+Deno.test("a corpus lends its words, but none that run on as in a held-out sentence", async () => {
+  await using folder = scratch();
+  const lent = (await loadCorpus("dependency", "ud-sample")).train.map(formsOf);
+  const long = lent.find((words) => words.filter((word) => /^\w+$/.test(word)).length >= 8);
+  const flat = (words) => `(TOP (S ${words.map((word) => `(X ${word})`).join(" ")}))\n`;
+  const corpus = {
+    train: folder.file("train.mrg", flat(["Bells", "ring"])),
+    dev: folder.file("dev.mrg", flat(["Well", ...long])),
+  };
+  const text = [folder.file("text.txt", linesOf(TEXT))];
+  const distil = { teacher: "en-constituency-tiny", text, corpora: ["ud-sample"] };
+  const run = await identify(specify("constituency", { corpus, distil }));
+  const { examples } = await prepareDataset(run, {});
+  const taught = examples.train.slice(1).map(({ words }) => words);
+  assertEquals(taught, [...TEXT, ...lent.filter((words) => words !== long)]);
+  assertEquals(provenance(run).earlier.at(-1).corpus, "ud-sample");
+});
+
+for (const [task, corpus, , goldOf] of CASES) {
+  Deno.test(`a ${task} student's soft targets are among its teacher's best trees`, async () => {
+    await using folder = scratch();
+    const doubtful = "Saw men with saws on hills by roads in May and June or not".split(" ");
+    const text = [folder.file("text.txt", linesOf([doubtful]))];
+    const distil = { teacher: `en-${task}-tiny`, text, soft: true };
+    const run = await identify(specify(task, { corpus, scale: "smoke", distil }));
+    const { draws, gold } = (await prepareDataset(run, {})).examples.train.at(-1);
+    using teacher = await loadParser(distil.teacher);
+    const best = teacher.kBest([doubtful], 16)[0].map(({ tree }) => JSON.stringify(goldOf(tree)));
+    const ranks = draws.map((tree) => best.indexOf(JSON.stringify(tree)));
+    assertEquals(gold, draws[0]);
+    assert(ranks.every((rank) => rank >= 0));
+    assert(new Set(ranks).size > 1);
+  });
+}
 
 Deno.test("distil takes its teacher's task and corpus, and the student credits both", async () => {
   await using folder = scratch();

@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertRejects } from "#assert";
 import { ParselabError } from "../../lib/mod.ts";
 import { Subwords } from "../../lib/words/bert/subwords.ts";
-import { fixture, open, TINY } from "../support/encoders.ts";
+import { filesOf, fixture, open, TINY } from "../support/encoders.ts";
+import { scratch } from "../support/harness.ts";
 
 Deno.test("a trimmed encoder reads its training words as before, and spells out the rest", async () => {
   const training = [["The", "unhappiest", "dog"]];
@@ -26,4 +27,19 @@ Deno.test("only WordPiece is trimmed, and not under adapters", async () => {
     ParselabError,
     "whole vocabulary",
   );
+});
+
+Deno.test("an encoder's lowest layer acts as a one-layer encoder with the same weights", async () => {
+  await using folder = scratch();
+  const files = filesOf(TINY);
+  for (const [name, bytes] of Object.entries(files)) Deno.writeFileSync(folder.path(name), bytes);
+  const config = JSON.parse(new TextDecoder().decode(files["config.json"]));
+  folder.file("config.json", JSON.stringify({ ...config, num_hidden_layers: 1 }));
+  using whole = await open({ file: TINY });
+  using lower = await open({ file: TINY, layers: 1 });
+  using shallow = await open({ file: folder.path() });
+  const text = [["The", "dog"]];
+  assertEquals(lower.vectors(text), shallow.vectors(text));
+  assert(lower.parameters.size < whole.parameters.size);
+  await assertRejects(() => open({ file: TINY, layers: 3 }), ParselabError, "has 2 layers, not 3");
 });

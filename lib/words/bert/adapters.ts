@@ -18,13 +18,14 @@ interface Loan {
   readonly scope: string;
   readonly origin: HubOrigin;
   readonly used: number[];
+  readonly layers: number;
 }
 
 function loansOf({ words, vocabularies }: Description): Loan[] {
   return words.flatMap((spec, i) => {
     if (!isEncoder(spec) || !spec.adapters) return [];
-    const { origin, used } = validate(BertState, vocabularies[i], "the vocabulary of bert");
-    return origin ? [{ scope: `words.${i}`, origin, used }] : [];
+    const { origin, used, config } = validate(BertState, vocabularies[i], "the vocabulary of bert");
+    return origin ? [{ scope: `words.${i}`, origin, used, layers: config.num_hidden_layers }] : [];
   });
 }
 
@@ -42,12 +43,12 @@ export function ownWeights(description: Description): (name: string) => boolean 
 /** The network with the weights that it borrows, from the cache or else the hub. */
 export async function withBorrowed(stored: StoredNetwork): Promise<StoredNetwork> {
   const weights = new Map(stored.weights);
-  for (const { scope, origin, used } of loansOf(stored.description)) {
+  for (const { scope, origin, used, layers } of loansOf(stored.description)) {
     const [name] = origin.hub.split("@");
     const hub = origin.commit ? `${name}@${origin.commit}` : origin.hub;
     const files = await openEncoder({ hub });
     const { family, config } = await readConfig(files);
-    const base = await readWeights(files, family, config);
+    const base = await readWeights(files, family, { ...config, num_hidden_layers: layers });
     if (base.digest !== origin.weights) {
       throw new ParselabError(
         `${hub} has other weights than those that this model adapts: their SHA-256 is ${base.digest}, not ${origin.weights}`,
