@@ -38,6 +38,17 @@ function arcScorings(shipped: string): Scoring[] {
   ];
 }
 
+/** What a few trees of another field buy, beside the scoring of the parser that it starts from. */
+function adapted(): DeclaredRun {
+  const spec = specify("constituency", {
+    from: "en-constituency",
+    corpus: "en-craft",
+    trainSentences: 200,
+    set: { "training.schedule.checks": 1 },
+  });
+  return { row: "en-constituency+craft", spec };
+}
+
 export function english(scale: Scale): Experiment {
   if (scale !== "compact") return { runs: [] };
   const runs = Array.from(RECIPES, ([row, { task, set, ...choices }]): DeclaredRun => {
@@ -46,8 +57,9 @@ export function english(scale: Scale): Experiment {
   });
   const evaluations = [
     ...SIZES.flatMap((size) => phraseScorings(`en-constituency${size}`)),
+    scoring("en-constituency", "en-craft"),
     ...PEERS.map((peer) => ({ row: `${peer}:en-mctb`, members: [], corpus: "en-mctb", peer })),
     ...SIZES.flatMap((size) => arcScorings(`en-dependency${size}`)),
   ];
-  return { runs, evaluations };
+  return { runs: [...runs, adapted()], evaluations };
 }

@@ -76,23 +76,26 @@ export const TEXT_DIGESTS = {
 /** The lower half of a 12-layer MiniLM learns syntax faster than a whole 6-layer one. */
 export const STUDENT_ENCODER = { words: "bert:intfloat/e5-small-v2", set: { "words.0.layers": 6 } };
 
-const SMALL = { words: "bert:sentence-transformers/all-MiniLM-L6-v2" };
-
 const CONSTITUENCY: Recipe = {
   ...PHRASES,
-  ...SMALL,
+  words: STUDENT_ENCODER.words,
   distil: {
     teacher: "en-constituency-large",
     text: [TEXT],
-    sentences: 12_000,
+    sentences: 45_000,
+    // The text is edited prose, and EWT adds the writing of the web.
+    corpora: ["ud-en-ewt"],
     without: ["en-mctb"],
+    goldRepeats: 2,
   },
   set: {
     ...PHRASES.set,
+    ...STUDENT_ENCODER.set,
     "words.0.trimmed": true,
-    "words.0.rateShare": 0.25,
+    "words.0.rateShare": 0.3,
     "parser.encoder.layers": 1,
-    "training.schedule": epochs(4, 1),
+    "training.batchSentences": 48,
+    "training.schedule": epochs(2, 2),
   },
 };
 

@@ -1,8 +1,10 @@
 /** The tables and figures of `08_beyond_the_papers`. */
-import { METRICS, sliceCounts, totals } from "../../evaluate/counts.ts";
+import { type Evaluation, METRICS, sliceCounts, totals } from "../../evaluate/counts.ts";
+import { estimate, intervalOf } from "../../evaluate/estimate.ts";
 import type { Results } from "../../runs/experiment.ts";
 import type { EvaluationRecord, RunRecord } from "../../runs/record.ts";
 import { byDomain } from "../../studies/domain_table.ts";
+import { STEPS } from "../../studies/english_steps.ts";
 import { recordedResults } from "../../studies/verdict_table.ts";
 import { packagePath } from "../../support/paths.ts";
 import { readVersioned, z } from "../../support/schema.ts";
@@ -22,7 +24,7 @@ export function model(): Promise<Drawing> {
   return drawLayers([
     [["gold trees", "made by people"], ["unlabelled text", "as much as one likes"]],
     [["teacher: RoBERTa with adapters", "learns from the gold trees, and then parses the text"]],
-    [["student: a 6-layer MiniLM", "learns from the gold trees and from the teacher's"]],
+    [["student: six layers of E5", "learns from the gold trees and from the teacher's"]],
   ]);
 }
 
@@ -132,6 +134,21 @@ export function rewritten(results: Results): Promise<Table> {
   return table(lines, "F1 or LAS on one sample of test sentences, written in several ways");
 }
 
+export async function steps(): Promise<Table> {
+  const { rows } = await recordedResults("english_steps");
+  const devOf = (name: string): Evaluation => rows.find(({ row }) => row === name)!.record.dev;
+  const lines = Object.entries(STEPS).map(([step, { better, worse }]) => {
+    const gain = estimate([
+      { row: better, weight: 1, seeds: [devOf(better).counts] },
+      { row: worse, weight: -1, seeds: [devOf(worse).counts] },
+    ], "las");
+    const [low, high] = intervalOf(gain);
+    const [before, after] = [worse, better].map((row) => devOf(row).scores.las);
+    return { step, before, after, gain: gain.value, low, high };
+  });
+  return table(lines, "LAS on EWT's dev set, with 95% intervals over its sentences");
+}
+
 /** The dev score over a record's first sentences: a pooled dev set starts with its first corpus's. */
 function devScore({ dev }: RunRecord, sentences: number): number {
   const counts = sliceCounts(dev.counts, 0, sentences);
@@ -144,13 +161,13 @@ const LADDERS: Record<"constituency" | "dependency", Rung[]> = {
   constituency: [
     ["characters, on MASC 1", "baselines", "en-masc"],
     ["MiniLM in their place", "pretraining_comparison", "minilm-6"],
-    ["with MASC 2 and 3, and a teacher", "english", "en-constituency"],
+    ["half of E5, MASC 2 and 3, and a teacher", "english", "en-constituency"],
     ["the teacher itself", "english", "en-constituency-large"],
   ],
   dependency: [
     ["words, characters and tags", "baselines", "en-ewt"],
     ["MiniLM in their place", "baselines", "en-ewt-minilm"],
-    ["biaffine, with a teacher", "english", "en-dependency"],
+    ["half of E5, biaffine, and a teacher", "english", "en-dependency"],
     ["the teacher itself", "english", "en-dependency-large"],
   ],
 };
