@@ -12,7 +12,7 @@ export interface Recipe extends Choices, CompanionChoices {
 
 const SHIPPING = { "precision": "I8", "words.0.plain": true, "training.warmupSteps": 150 };
 
-const PHRASES = {
+export const PHRASES = {
   task: "constituency",
   corpus: "en-masc,en-masc-3",
   set: {

@@ -1,5 +1,6 @@
 /** The tables and figures of `08_beyond_the_papers`. */
-import { type Evaluation, METRICS, sliceCounts, totals } from "../../evaluate/counts.ts";
+import type { Task } from "../../corpora/catalogue.ts";
+import { type Counts, METRICS, sliceCounts, totals } from "../../evaluate/counts.ts";
 import { estimate, intervalOf } from "../../evaluate/estimate.ts";
 import type { Results } from "../../runs/experiment.ts";
 import type { EvaluationRecord, RunRecord } from "../../runs/record.ts";
@@ -134,30 +135,39 @@ export function rewritten(results: Results): Promise<Table> {
   return table(lines, "F1 or LAS on one sample of test sentences, written in several ways");
 }
 
-export async function steps(): Promise<Table> {
-  const { rows } = await recordedResults("english_steps");
-  const devOf = (name: string): Evaluation => rows.find(({ row }) => row === name)!.record.dev;
-  const lines = Object.entries(STEPS).map(([step, { better, worse }]) => {
-    const gain = estimate([
-      { row: better, weight: 1, seeds: [devOf(better).counts] },
-      { row: worse, weight: -1, seeds: [devOf(worse).counts] },
-    ], "las");
-    const [low, high] = intervalOf(gain);
-    const [before, after] = [worse, better].map((row) => devOf(row).scores.las);
-    return { step, before, after, gain: gain.value, low, high };
-  });
-  return table(lines, "LAS on EWT's dev set, with 95% intervals over its sentences");
+const DEV_SETS = {
+  constituency: { metric: "f1", title: "F1 on MASC 1's dev set" },
+  dependency: { metric: "las", title: "LAS on EWT's dev set" },
+} as const;
+
+/** The dev counts of the sentences that all share: a pooled dev set starts with its first corpus's. */
+function sharedDev(records: readonly RunRecord[]): Counts[] {
+  const sizes = records.map(({ dev }) => Object.values(dev.counts)[0].length);
+  return records.map(({ dev }) => sliceCounts(dev.counts, 0, Math.min(...sizes)));
 }
 
-/** The dev score over a record's first sentences: a pooled dev set starts with its first corpus's. */
-function devScore({ dev }: RunRecord, sentences: number): number {
-  const counts = sliceCounts(dev.counts, 0, sentences);
-  return METRICS["f1" in dev.scores ? "f1" : "las"](totals(counts));
+export async function steps(task: Task): Promise<Table> {
+  const { metric, title } = DEV_SETS[task];
+  const { rows } = await recordedResults("english_steps");
+  const recordOf = (name: string): RunRecord | undefined =>
+    rows.find(({ row }) => row === `${task}-${name}`)?.record;
+  const taken = Object.entries(STEPS).filter(([, { better }]) => recordOf(better));
+  const lines = taken.map(([step, { better, worse }]) => {
+    const counts = sharedDev([recordOf(worse)!, recordOf(better)!]);
+    const gain = estimate([
+      { row: worse, weight: -1, seeds: [counts[0]] },
+      { row: better, weight: 1, seeds: [counts[1]] },
+    ], metric);
+    const [before, after] = counts.map((own) => METRICS[metric](totals(own)));
+    const [low, high] = intervalOf(gain);
+    return { step, before, after, gain: gain.value, low, high };
+  });
+  return table(lines, `${title}, with 95% intervals over its sentences`);
 }
 
 type Rung = readonly [what: string, study: string, row: string];
 
-const LADDERS: Record<"constituency" | "dependency", Rung[]> = {
+const LADDERS: Record<Task, Rung[]> = {
   constituency: [
     ["characters, on MASC 1", "baselines", "en-masc"],
     ["MiniLM in their place", "pretraining_comparison", "minilm-6"],
@@ -172,14 +182,16 @@ const LADDERS: Record<"constituency" | "dependency", Rung[]> = {
   ],
 };
 
-export async function ladder(task: keyof typeof LADDERS): Promise<Table> {
-  const lines = [];
-  let sentences: number | undefined;
-  for (const [parser, study, row] of LADDERS[task]) {
-    const { record } = (await recordedResults(study)).rows.find((run) => run.row === row)!;
-    sentences ??= Object.values(record.dev.counts)[0].length;
-    const minutes = Math.round(record.seconds / 60);
-    lines.push({ parser, dev: devScore(record, sentences), "minutes of training": minutes });
+export async function ladder(task: Task): Promise<Table> {
+  const { metric, title } = DEV_SETS[task];
+  const records: RunRecord[] = [];
+  for (const [, study, row] of LADDERS[task]) {
+    records.push((await recordedResults(study)).rows.find((run) => run.row === row)!.record);
   }
-  return table(lines, task === "constituency" ? "F1 on MASC 1's dev set" : "LAS on EWT's dev set");
+  const lines = sharedDev(records).map((counts, k) => ({
+    parser: LADDERS[task][k][0],
+    dev: METRICS[metric](totals(counts)),
+    "minutes of training": Math.round(records[k].seconds / 60),
+  }));
+  return table(lines, title);
 }
