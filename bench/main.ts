@@ -5,7 +5,7 @@ import { device } from "../lib/engine/tf.ts";
 import { SHIPPED } from "../lib/network/shipped.ts";
 import { circumstances } from "../lib/runs/record.ts";
 import { writableStore } from "../lib/runs/store.ts";
-import { threadCount } from "../lib/setup/kernels.ts";
+import { processorFlags, threadCount } from "../lib/setup/kernels.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
 import { validate, z } from "../lib/support/schema.ts";
@@ -124,17 +124,23 @@ const flags = new Command("bench")
   .description("Time parselab beside its peers. Run nothing else meanwhile.")
   .addOption(new Option("--only <part...>", "run these parts alone").choices(Object.keys(PARTS)))
   .option("--rounds <n>", "how many rounds each median is taken over", Number, 3)
-  .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number }>();
+  .option("--into <folder>", "a folder for the records, to keep another processor's", "")
+  .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number; into: string }>();
+
+/** Processors of one name differ in these, and their speeds by several times. */
+const instructions = ["avx2", "avx512f", "avx512_vnni"]
+  .filter((flag) => processorFlags().split(" ").includes(flag));
 
 await exitOnError(async () => {
   const rounds = validate(z.int().min(3), flags.rounds, "--rounds");
   for (const part of flags.only ?? Object.keys(PARTS)) {
-    const about = { format: 1, ...circumstances(device) };
+    const about = { format: 1, ...circumstances(device), instructions };
     const record = JSON.stringify(
       { ...about, ...await PARTS[part](rounds) },
       (_, x) => typeof x === "number" && !Number.isInteger(x) ? Number(x.toPrecision(5)) : x,
       1,
     );
-    await writeAtomically(join(writableStore(), "benchmarks", `${part}.json`), `${record}\n`);
+    const path = join(writableStore(), "benchmarks", flags.into, `${part}.json`);
+    await writeAtomically(path, `${record}\n`);
   }
 });

@@ -1,4 +1,4 @@
-"""Times one spaCy process on paragraphs. It finds no named entities, since parselab does not."""
+"""Times one spaCy process at each batch size. It finds no named entities, since parselab does not."""
 import json
 import sys
 import time
@@ -10,8 +10,12 @@ import torch
 job = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
 torch.set_num_threads(job["threads"])
 nlp = spacy.load(job["model"], exclude=["ner"])
-texts = job["texts"]
-list(nlp.pipe(texts[:len(texts) // 20]))
-started = time.perf_counter()
-list(nlp.pipe(texts))
-print(json.dumps({"seconds": time.perf_counter() - started}))
+list(nlp.pipe(job["texts"][:len(job["texts"]) // 20]))
+# Sorted by length, so that spaCy too is spared most padding.
+texts = sorted(job["texts"], key=len)
+seconds = []
+for size in job["sizes"]:
+    started = time.perf_counter()
+    list(nlp.pipe(texts, batch_size=size))
+    seconds.append(time.perf_counter() - started)
+print(json.dumps(seconds))

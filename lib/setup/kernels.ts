@@ -31,7 +31,7 @@ export function threadCount(): number {
 }
 
 /** Machines that share a cache, such as a cluster's nodes, may differ in their instructions. */
-function processor(): string {
+export function processorFlags(): string {
   if (Deno.build.os !== "linux") return cpus()[0].model;
   return /^(flags|Features).*/m.exec(Deno.readTextFileSync("/proc/cpuinfo"))?.[0] ?? "";
 }
@@ -41,7 +41,7 @@ export async function ensureKernels({ prefix }: Environment): Promise<string> {
   const sources = packagePath("lib", "engine", "kernels");
   const texts = [...Deno.readDirSync(sources)].map(({ name }) => name).sort()
     .map((name) => Deno.readTextFileSync(join(sources, name)));
-  const key = sha256([...texts, ...FLAGS, processor()].join()).slice(0, 12);
+  const key = sha256([...texts, ...FLAGS, processorFlags()].join()).slice(0, 12);
   const folder = await buildOnce(join(prefix, "kernels", key), async (folder) => {
     notify("Compiling the CPU kernels");
     await Deno.mkdir(folder);
