@@ -1,4 +1,4 @@
-/** Carries out an evaluation: of trained span parsers, a finished system, or word connections. */
+/** Carries out an evaluation: of trained span parsers, a finished system, or word-ordering attention. */
 import { catalogueEntry } from "../corpora/catalogue.ts";
 import { loadCorpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
@@ -17,6 +17,7 @@ import { sum } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
 import { connect } from "./connections.ts";
+import { plant } from "./planting.ts";
 import { scoreSystem } from "./system_scores.ts";
 
 /** This cache must hold the members' weights. */
@@ -24,9 +25,10 @@ export async function evaluate(
   run: EvaluationRun,
   members: RunRecord[],
 ): Promise<EvaluationRecord> {
-  const { corpus, sample } = run.spec;
+  const { corpus, sample, planting } = run.spec;
   const about = { format: RECORD_FORMAT, ...run, ...circumstances(device) };
   if (run.spec.connections) return { ...about, parameters: 0, test: await connect(run.spec) };
+  if (planting) return { ...about, parameters: 0, ...await plant(corpus, planting) };
   if (run.spec.shipped || run.spec.peer) {
     return { ...about, parameters: 0, ...await scoreSystem(run.spec) };
   }

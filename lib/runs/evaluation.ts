@@ -14,7 +14,7 @@ export type EvaluationRun = Pick<EvaluationRecord, "hash" | "spec" | "data">;
 
 export async function identifyEvaluation(spec: EvaluationSpec): Promise<EvaluationRun> {
   const data: Record<string, string> = { corpus: digestOf(spec.corpus) };
-  if (spec.connections?.by === "attention") {
+  if (spec.connections?.by === "attention" || spec.planting) {
     data.model = await weightsDigest(shippedFolder(CONNECTOR));
   }
   if (spec.shipped) data.model = await weightsDigest(shippedFolder(spec.shipped));

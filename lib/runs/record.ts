@@ -12,6 +12,7 @@ import type { CurvePoint } from "../train/schedule.ts";
 import { HubOrigin } from "../words/bert/origin.ts";
 import type { Companions } from "./companions.ts";
 import { Part } from "./joint.ts";
+import { type Planting, Trace } from "./planting.ts";
 import type { RunSpec } from "./spec.ts";
 
 export const RECORD_FORMAT = 1;
@@ -87,6 +88,8 @@ export interface EvaluationSpec {
     distance: number;
     punctuation?: boolean;
   };
+  /** In place of parsing, change that model's attention and train it on. */
+  readonly planting?: Planting;
   /** In place of members: a shipped parser, or one whose trees come with the corpus. */
   readonly shipped?: string;
   readonly peer?: string;
@@ -105,6 +108,8 @@ export interface EvaluationRecord extends
   readonly withoutNml?: Evaluation;
   /** Of a test set that has domains: the sentences of each, in their order. */
   readonly domains?: Record<string, number>;
+  /** Of a planting. */
+  readonly trace?: Trace;
 }
 
 const numbers = z.record(z.string(), z.number());
@@ -161,6 +166,7 @@ export function readEvaluation(path: string): Promise<EvaluationRecord> {
       test: Scored,
       withoutNml: Scored.optional(),
       domains: numbers.optional(),
+      trace: Trace.optional(),
     });
   return readVersioned(path, schema, RECORD_FORMAT);
 }

@@ -6,8 +6,8 @@ import { exists, writeAtomically } from "../support/files.ts";
 import { type Experiment, labelOf, type Recorded, type Results } from "./experiment.ts";
 import { byTreebank } from "./joint.ts";
 import type { Plan } from "./plan.ts";
-import type { EvaluationRecord, RunRecord } from "./record.ts";
-import { corpusName } from "./spec.ts";
+import type { EvaluationRecord, EvaluationSpec, RunRecord } from "./record.ts";
+import { corpusName, type RunSpec } from "./spec.ts";
 import { storeAt } from "./store.ts";
 import * as aq from "../support/arquero.ts";
 
@@ -49,8 +49,11 @@ function productsOf({ products, spec }: RunRecord): string {
 
 /** One line for each run and evaluated corpus: what varies, the seed and the scores. */
 export function resultsCsv({ rows, evaluations, scale }: Results): string {
-  const seedOf = (hash: string): number | undefined =>
-    rows.find(({ record }) => record.hash === hash)?.record.spec.seed;
+  const seedOf = (spec: RunSpec | EvaluationSpec): number | undefined => {
+    if ("seed" in spec) return spec.seed;
+    if (spec.members.length !== 1) return spec.planting?.seed;
+    return rows.find(({ record }) => record.hash === spec.members[0])?.record.spec.seed;
+  };
   const parts = rows.flatMap(({ row, record }) =>
     byTreebank(record).map((record) => ({ row, record }))
   );
@@ -62,11 +65,7 @@ export function resultsCsv({ rows, evaluations, scale }: Results): string {
       row,
       scale,
       corpus: corpusName(corpus),
-      seed: "seed" in spec
-        ? spec.seed
-        : spec.members.length === 1
-        ? seedOf(spec.members[0])
-        : undefined,
+      seed: seedOf(spec),
       parameters,
       ...("steps" in record && { steps: record.steps, seconds: Math.round(record.seconds) }),
       ...scoreColumns(record),

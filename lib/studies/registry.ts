@@ -12,6 +12,7 @@ import { graphParsers } from "./graph_parsers.ts";
 import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
 import { multilingualTuning } from "./multilingual_tuning.ts";
 import { pairMatrix } from "./pair_matrix.ts";
+import { plantedAttention } from "./planted_attention.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import { rawText } from "./raw_text.ts";
 import { wordConnections } from "./word_connections.ts";
@@ -22,6 +23,7 @@ const EXPERIMENTS = new Map([
   ["pair_matrix", pairMatrix],
   ["dependency_ablations", dependencyAblations],
   ["word_connections", wordConnections],
+  ["planted_attention", plantedAttention],
   ["across_papers", acrossPapers],
   ["graph_parsers", graphParsers],
   ["english", english],

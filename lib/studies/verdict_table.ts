@@ -8,12 +8,14 @@ import type { VerdictLine } from "./claims.ts";
 import { jointVerdicts } from "./joint_table.ts";
 import { rowVerdicts } from "./judge.ts";
 import { pairVerdicts } from "./pair_table.ts";
+import { plantedVerdicts } from "./planted_attention.ts";
 import { experimentAt, experimentNames } from "./registry.ts";
 
-/** The studies whose claims are about a whole table, and not about two of its rows. */
+/** The studies whose claims are about more than the test scores of two rows. */
 const OWN_VERDICTS: Record<string, (results: Results) => VerdictLine[]> = {
   joint_vs_monolingual: jointVerdicts,
   pair_matrix: pairVerdicts,
+  planted_attention: plantedVerdicts,
 };
 
 const COLUMNS = [

@@ -34,6 +34,11 @@ export interface Training<Analysis> {
   readonly loss?: Loss;
 }
 
+/** All that the loop needs of a network. Only the parameters given here learn. */
+type Learner<Analysis> = Omit<Training<Analysis>, "network"> & {
+  readonly network: Pick<Network<Analysis>, "model" | "parameters">;
+};
+
 export interface Supervision {
   /** The dev score of the network as it stands; higher is better. */
   evaluate(): number;
@@ -51,7 +56,7 @@ export class Stepper<Analysis> implements Disposable {
   readonly adam: Adam;
   readonly order: Order<Example<Analysis>>;
 
-  constructor(private readonly training: Training<Analysis>) {
+  constructor(private readonly training: Learner<Analysis>) {
     const { network, examples, settings, seed, exponent } = training;
     this.adam = new Adam(network.parameters, settings.adam);
     this.order = exponent === undefined || "sizes" in examples
@@ -103,7 +108,7 @@ export class Stepper<Analysis> implements Disposable {
 
 /** Trains a network, and leaves it with the weights that scored best on the dev set. */
 export async function trainNetwork<Analysis>(
-  training: Training<Analysis>,
+  training: Learner<Analysis>,
   { evaluate, checkpoint, signal, onProgress }: Supervision,
 ): Promise<Position> {
   using stepper = new Stepper(training);
