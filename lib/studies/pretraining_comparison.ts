@@ -110,7 +110,7 @@ export function pretrainingComparison(scale: Scale): Experiment {
     runs: [
       ...english,
       ...smoke ? [] : quick(WRONG_LANGUAGE),
-      ...scale === "compact" ? quick(LONG) : [],
+      ...scale === "compact" ? rowsOf(LONG) : [],
     ],
     evaluations: [
       { row: "ensemble", members, corpus },
