@@ -15,6 +15,8 @@ export interface Evidence extends Estimate {
 export interface Question extends Declaration {
   /** Absent while a run that it needs has no record. */
   readonly evidence?: Evidence;
+  /** Set if it is asked again, of runs with more training. */
+  readonly again?: { readonly evidence?: Evidence };
 }
 
 /** The seeds and steps of the terms that are added, and then of those that are taken away. */
@@ -40,8 +42,8 @@ function noteOn({ afterResults, evidence }: Question): { note?: string } {
   return notes.length > 0 ? { note: notes.join("; ") } : {};
 }
 
-/** A line for each question. Those without evidence still count in Holm's correction. */
-export function verdictLines(questions: readonly Question[]): VerdictLine[] {
+/** Those without evidence still count in Holm's correction. */
+function judgeFamily(questions: readonly Question[]): VerdictLine[] {
   const ready = questions.filter(({ evidence }) => evidence);
   const effects = ready.map(({ evidence, published }) => ({ ...evidence!, published }));
   const verdicts = judgeEffects(effects, questions.length);
@@ -54,6 +56,24 @@ export function verdictLines(questions: readonly Question[]): VerdictLine[] {
     const { seeds, steps } = evidence;
     const judged = { verdict, ours: difference, low, high, detectable, seeds, steps };
     return { ...declared, ...judged, ...noteOn(question) };
+  });
+}
+
+/** A line for each question. Those that are asked again of longer runs are a family of their own. */
+export function verdictLines(questions: readonly Question[]): VerdictLine[] {
+  const repeated = questions.filter(({ again }) => again);
+  const answers = judgeFamily(repeated.map((one) => ({ ...one, evidence: one.again!.evidence })));
+  return judgeFamily(questions).map((line, k) => {
+    const longer = answers[repeated.indexOf(questions[k])];
+    if (!longer) return line;
+    return {
+      ...line,
+      longer: longer.verdict,
+      longer_steps: longer.steps,
+      longer_ours: longer.ours,
+      longer_low: longer.low,
+      longer_high: longer.high,
+    };
   });
 }
 

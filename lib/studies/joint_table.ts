@@ -1,16 +1,21 @@
 /** Kitaev et al.'s Table 2 and its verdicts, from the records of `joint_vs_monolingual`. */
 import { corpusFacts } from "../corpora/catalogue.ts";
-import { estimate, meanScore, type Seeds } from "../evaluate/estimate.ts";
+import { meanScore } from "../evaluate/estimate.ts";
 import type { Results } from "../runs/experiment.ts";
-import { byTreebank } from "../runs/joint.ts";
-import type { RunRecord } from "../runs/record.ts";
 import { mean, sum } from "../support/arrays.ts";
-import { budgetOf, type Evidence, type VerdictLine, verdictLines } from "./claims.ts";
+import { type VerdictLine, verdictLines } from "./claims.ts";
 import { sentencesP } from "./judge.ts";
-import { lenderOf, pool, seedsOf } from "./pool.ts";
+import { meanGainIn, runsOn, type System, testCounts } from "./language_gains.ts";
+import { seedsOf } from "./pool.ts";
 
-const SYSTEMS = ["none", "monolingual", "joint"] as const;
-type BySystem<T> = Record<typeof SYSTEMS[number], T>;
+type SystemName = "none" | "monolingual" | "joint";
+type BySystem<T> = Record<SystemName, T>;
+
+const SYSTEMS: BySystem<System> = {
+  none: (corpus) => `none-${corpus}`,
+  monolingual: (corpus) => corpus,
+  joint: () => "joint",
+};
 
 /** Test F1, as a mean over seeds. A score is absent if its run is. */
 interface Line extends Partial<BySystem<number>> {
@@ -34,75 +39,43 @@ function withChange(line: Line): Line {
   return { ...line, change: 100 * (monolingual - joint) / (100 - monolingual) };
 }
 
-function bySystem<T>(of: (system: typeof SYSTEMS[number]) => T): BySystem<T> {
-  return Object.fromEntries(SYSTEMS.map((system) => [system, of(system)])) as BySystem<T>;
+function bySystem<T>(of: (system: SystemName) => T): BySystem<T> {
+  return { none: of("none"), monolingual: of("monolingual"), joint: of("joint") };
 }
 
-/** A language's runs. `control` is the monolingual model without its BERT. */
-interface Runs extends BySystem<RunRecord[]> {
-  readonly corpus: string;
-  readonly language: string;
-  readonly control: RunRecord[];
-}
-
-function runsByLanguage(results: Results): Runs[] {
-  const ids = (results.declared ?? []).flatMap((row) => /^none-(.+)/.exec(row)?.[1] ?? []);
-  const parts = seedsOf(results, "joint").flatMap(byTreebank);
-  return ids.map((corpus) => ({
-    corpus,
-    language: corpusFacts(corpus)!.language,
-    none: seedsOf(results, `none-${corpus}`),
-    monolingual: seedsOf(results, corpus),
-    joint: parts.filter(({ spec }) => spec.corpus === corpus),
-    control: seedsOf(results, `without-bert-${corpus}`),
-  }));
-}
-
-function testCounts(runs: readonly RunRecord[]): Seeds {
-  return runs.map(({ test }) => test!.counts);
+function corporaOf({ declared = [] }: Results): string[] {
+  return declared.flatMap((row) => /^none-(.+)/.exec(row)?.[1] ?? []);
 }
 
 /** Published effects are the differences of Table 2's averages, each over ten languages. */
 export function jointVerdicts(results: Results): VerdictLine[] {
-  type System = typeof SYSTEMS[number] | "control";
-  const all = runsByLanguage(results);
-  const borrowed = lenderOf(pool(results))("f1", "test");
-  const meanGain = (better: System, worse: System, among = all): Evidence | undefined => {
-    const terms = among.flatMap((own) =>
-      [better, worse].map((system) => ({
-        row: system === "joint" ? system : `${system} ${own.corpus}`,
-        testSet: own.corpus,
-        weight: (system === better ? 1 : -1) / among.length,
-        seeds: testCounts(own[system]),
-        runs: own[system],
-      }))
-    );
-    if (terms.length === 0 || terms.some(({ runs }) => runs.length === 0)) return;
-    return { ...estimate(terms, "f1", borrowed), ...budgetOf(terms) };
-  };
+  const { none, monolingual, joint } = SYSTEMS;
+  const withoutBert: System = (corpus) => `without-bert-${corpus}`;
+  const corpora = corporaOf(results);
+  const meanGain = meanGainIn(results);
   return verdictLines([
     {
       claim: "The joint model beats no pre-training, on average",
       source: "paper",
       published: 2.28,
-      evidence: meanGain("joint", "none"),
+      evidence: meanGain(joint, none, corpora),
     },
     {
       claim: "One model per language beats the joint model, on average",
       source: "paper",
       published: 0.28,
-      evidence: meanGain("monolingual", "joint"),
+      evidence: meanGain(monolingual, joint, corpora),
     },
-    ...all.map((own) => ({
-      claim: `The joint model beats no pre-training in ${own.language}`,
+    ...corpora.map((corpus) => ({
+      claim: `The joint model beats no pre-training in ${corpusFacts(corpus)!.language}`,
       source: "paper" as const,
-      evidence: meanGain("joint", "none", [own]),
+      evidence: meanGain(joint, none, [corpus]),
     })),
     {
       claim: "BERT helps one model per language at an equal budget, on average",
       source: "ours",
       afterResults: true,
-      evidence: meanGain("monolingual", "control"),
+      evidence: meanGain(monolingual, withoutBert, corpora),
     },
   ]);
 }
@@ -122,7 +95,10 @@ export function jointVerdicts(results: Results): VerdictLine[] {
  * ```
  */
 export function jointTable(results: Results): JointTable {
-  const runs = runsByLanguage(results);
+  const runs = corporaOf(results).map((corpus) => ({
+    corpus,
+    ...bySystem((system) => runsOn(results, SYSTEMS[system], corpus)),
+  }));
   const languages = runs.map((own) => {
     const counts = bySystem((system) => testCounts(own[system]));
     const line = withChange(
@@ -131,7 +107,7 @@ export function jointTable(results: Results): JointTable {
     const pair = [counts.monolingual, counts.joint];
     const [better, worse] = line.change! > 0 ? pair : pair.toReversed();
     const p = line.change === undefined ? undefined : sentencesP(better, worse, "f1");
-    return { corpus: own.corpus, language: own.language, ...line, p };
+    return { corpus: own.corpus, language: corpusFacts(own.corpus)!.language, ...line, p };
   });
   const whole = (
     values: (number | undefined)[],

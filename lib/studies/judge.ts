@@ -39,27 +39,14 @@ export function rowVerdicts(results: Results): VerdictLine[] {
   };
 
   const { claims, thresholds = [] } = results;
-  const lines = verdictLines([
-    ...claims.map((claim) => ({ ...claim, evidence: difference(claim) })),
+  return verdictLines([
+    ...claims.map((claim) => ({
+      ...claim,
+      evidence: difference(claim),
+      again: claim.longer && { evidence: difference(claim.longer) },
+    })),
     ...thresholds.map((threshold) => ({ ...threshold, evidence: excess(threshold) })),
   ]);
-  // The claims that are asked again of longer runs are a family of their own.
-  const repeated = claims.filter(({ longer }) => longer);
-  const again = verdictLines(
-    repeated.map((claim) => ({ ...claim, evidence: difference(claim.longer!) })),
-  );
-  return lines.map((line, k) => {
-    const longer = again[repeated.indexOf(claims[k])];
-    if (!longer) return line;
-    return {
-      ...line,
-      longer: longer.verdict,
-      longer_steps: longer.steps,
-      longer_ours: longer.ours,
-      longer_low: longer.low,
-      longer_high: longer.high,
-    };
-  });
 }
 
 const DRAWS = 10_000;

@@ -89,6 +89,10 @@ export function modelOf(
   return { row, spec: { ...spec, training: { ...spec.training, keepLast } } };
 }
 
+export function pairsOf(treebanks: readonly string[]): string[][] {
+  return treebanks.flatMap((first, i) => treebanks.slice(i + 1).map((id) => [first, id]));
+}
+
 /** Each treebank alone, with every seed. The noise of the matrix needs two even in a smoke run. */
 export function monolingualRows(scale: Scale, treebanks: readonly string[]): DeclaredRun[] {
   return treebanks.flatMap((id) => seeded(modelOf(id, scale, [id]), scale, 2));

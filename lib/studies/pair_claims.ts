@@ -41,25 +41,41 @@ function extremes(treebanks: readonly Traits[], sign: 1 | -1): number[] {
     .slice(0, Math.ceil(0.3 * treebanks.length));
 }
 
+function sharing(key: "family" | "scheme", treebanks: readonly Traits[]): Cell {
+  return (t, a) => treebanks[t][key] !== undefined && treebanks[t][key] === treebanks[a][key];
+}
+
+export const meanCell: PairStatistic = (cells) => meanOf(cells, () => true);
+
+export const largeAuxiliaries: PairStatistic = (cells, treebanks) => {
+  const large = extremes(treebanks, 1);
+  const byRow = cells.map((_, row) =>
+    meanOf(cells, (t, a) => t === row && large.includes(a)) -
+    meanOf(cells, (t, a) => t === row && !large.includes(a))
+  );
+  return mean(byRow.filter(Number.isFinite));
+};
+
+const smallGainers: PairStatistic = (cells, treebanks) => {
+  const small = extremes(treebanks, -1);
+  return meanOf(cells, (t) => small.includes(t)) - meanOf(cells, (t) => !small.includes(t));
+};
+
+const schemeOverFamily: PairStatistic = (cells, treebanks) => {
+  const [scheme, family] = [sharing("scheme", treebanks), sharing("family", treebanks)];
+  const left = residuals(cells);
+  return meanOf(left, (t, a) => scheme(t, a) && !family(t, a)) -
+    meanOf(left, (t, a) => family(t, a) && !scheme(t, a));
+};
+
+export const kinship: PairStatistic = (cells, treebanks) => {
+  const areKin = sharing("family", treebanks);
+  const left = residuals(cells);
+  return meanOf(left, areKin) - meanOf(left, (t, a) => !areKin(t, a));
+};
+
 export const PAIR_CLAIMS: Record<string, PairStatistic> = {
-  "The largest treebanks are better auxiliaries than the rest"(cells, treebanks): number {
-    const large = extremes(treebanks, 1);
-    const byRow = cells.map((_, row) =>
-      meanOf(cells, (t, a) => t === row && large.includes(a)) -
-      meanOf(cells, (t, a) => t === row && !large.includes(a))
-    );
-    return mean(byRow.filter(Number.isFinite));
-  },
-  "The smallest treebanks gain more than the rest"(cells, treebanks): number {
-    const small = extremes(treebanks, -1);
-    return meanOf(cells, (t) => small.includes(t)) - meanOf(cells, (t) => !small.includes(t));
-  },
-  "A shared scheme helps more than a shared family"(cells, treebanks): number {
-    const share = (key: "family" | "scheme"): Cell => (t, a) =>
-      treebanks[t][key] !== undefined && treebanks[t][key] === treebanks[a][key];
-    const [scheme, family] = [share("scheme"), share("family")];
-    const left = residuals(cells);
-    return meanOf(left, (t, a) => scheme(t, a) && !family(t, a)) -
-      meanOf(left, (t, a) => family(t, a) && !scheme(t, a));
-  },
+  "The largest treebanks are better auxiliaries than the rest": largeAuxiliaries,
+  "The smallest treebanks gain more than the rest": smallGainers,
+  "A shared scheme helps more than a shared family": schemeOverFamily,
 };

@@ -1,7 +1,7 @@
 /** Kitaev et al., Table 3: every pair of treebanks, against each alone. */
 import type { Scale } from "../models/presets.ts";
 import type { DeclaredRun, Experiment } from "../runs/experiment.ts";
-import { modelOf, monolingualRows, treebanksAt } from "./languages.ts";
+import { modelOf, monolingualRows, pairsOf, treebanksAt } from "./languages.ts";
 
 /**
  * With equal shares of a batch twice the size, each language has the updates and the very sentences
@@ -11,7 +11,7 @@ const PAIR = { exponent: 0, testSentences: 0 };
 
 export function pairMatrix(scale: Scale): Experiment {
   const { licensed, treebanks } = treebanksAt(scale);
-  const pairs = treebanks.flatMap((first, i) => treebanks.slice(i + 1).map((id) => [first, id]));
+  const pairs = pairsOf(treebanks);
   // One pair at three times the budget shows whether the matrix measures the start of training.
   const pilot = scale === "smoke" ? pairs[0] : ["es-ancora", "fr-sequoia"];
   const thrice = (ids: string[]): DeclaredRun =>

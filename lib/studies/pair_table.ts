@@ -1,15 +1,12 @@
 /** Kitaev et al.'s Table 3 and its verdicts, from the records of `pair_matrix`. */
 import { corpusFacts } from "../corpora/catalogue.ts";
-import { estimate, pooledVariance, type Seeds } from "../evaluate/estimate.ts";
-import { drawnGrids, meanGrid, type ScoreGrid } from "../evaluate/grids.ts";
+import { pooledVariance } from "../evaluate/estimate.ts";
+import { drawnGrids, meanGrid } from "../evaluate/grids.ts";
 import type { Results } from "../runs/experiment.ts";
-import { byTreebank } from "../runs/joint.ts";
-import type { RunRecord } from "../runs/record.ts";
 import { argMax, mean, range, sum, variance } from "../support/arrays.ts";
-import { budgetOf, type Evidence, type VerdictLine, verdictLines } from "./claims.ts";
-import { meanOf, PAIR_CLAIMS, type PairStatistic } from "./pair_claims.ts";
-import { seedsOf } from "./pool.ts";
-import { published } from "./published.ts";
+import { type VerdictLine, verdictLines } from "./claims.ts";
+import { meanCell, PAIR_CLAIMS } from "./pair_claims.ts";
+import { changes, evidenceIn, matrixOf, pairRuns, publishedEffect } from "./pair_evidence.ts";
 
 /** A tested language. All scores are dev F1, and are absent where their runs are. */
 interface Line {
@@ -33,21 +30,6 @@ export interface PairTable {
   /** One pair's cells at the usual budget, and at three times that. */
   readonly pilot: { corpus: string; steps: number; alone: number; paired: number }[];
   readonly verdicts: VerdictLine[];
-}
-
-const changes = (grid: ScoreGrid): ScoreGrid => grid.map((row, t) => row.map((x) => x - row[t]));
-
-function pairRuns(
-  results: Results,
-  prefix: string,
-  tested: string,
-  auxiliary: string,
-): RunRecord[] {
-  const names = tested === auxiliary
-    ? [tested]
-    : [`${tested}+${auxiliary}`, `${auxiliary}+${tested}`];
-  return names.flatMap((name) => seedsOf(results, prefix + name)).flatMap(byTreebank)
-    .filter(({ spec }) => spec.corpus === tested);
 }
 
 function pilotOf(results: Results): PairTable["pilot"] {
@@ -84,51 +66,9 @@ export function bestOfRow(
   return { at, p: chance([at]), corrected: chance(others) };
 }
 
-/** A statistic of the paper's own matrix, if that shows the effect. */
-function publishedEffect(of: PairStatistic): number | undefined {
-  const { rows } = published("kitaev-3");
-  const cells = rows.map((row) => rows.map(({ tested }) => Number(row[tested!])));
-  const effect = of(cells, rows.map(({ sentences }) => ({ sentences: Number(sentences) })));
-  return effect > 0 ? effect : undefined;
-}
-
-/** The treebanks, and each cell's runs and their dev counts, as [tested][auxiliary]. */
-function matrixOf(results: Results): { ids: string[]; runs: RunRecord[][][]; systems: Seeds[][] } {
-  const ids = (results.declared ?? []).filter((row) => corpusFacts(row));
-  const runs = ids.map((tested) =>
-    ids.map((auxiliary) => pairRuns(results, "", tested, auxiliary))
-  );
-  const systems = runs.map((row) => row.map((seeds) => seeds.map(({ dev }) => dev.counts)));
-  return { ids, runs, systems };
-}
-
 export function pairVerdicts(results: Results): VerdictLine[] {
-  const { ids, runs, systems } = matrixOf(results);
-  const complete = ids.length > 0 && runs.flat().every(({ length }) => length > 0);
-  const borrowed = pooledVariance(systems.flat(), "f1");
-  const traits = ids.map((id, t) => {
-    const { family, scheme } = corpusFacts(id)!;
-    return { family, scheme, sentences: runs[t][t][0]?.treebanks?.[0].sentences.train ?? NaN };
-  });
-  // A score's weight is the statistic of a matrix in which that score alone is 1.
-  const weightOf = (of: PairStatistic, t: number, a: number): number => {
-    const unit = ids.map((_, i) => ids.map((_, j) => Number(i === t && j === a)));
-    return of(changes(unit), traits);
-  };
-  const evidenceFor = (of: PairStatistic): Evidence | undefined => {
-    if (!complete) return;
-    const terms = ids.flatMap((tested, t) =>
-      ids.map((auxiliary, a) => ({
-        row: [tested, auxiliary].sort().join("+"),
-        testSet: tested,
-        weight: weightOf(of, t, a),
-        seeds: systems[t][a],
-        runs: runs[t][a],
-      }))
-    );
-    if (terms.some(({ weight }) => Number.isNaN(weight))) return;
-    return { ...estimate(terms, "f1", borrowed), ...budgetOf(terms) };
-  };
+  const matrix = matrixOf(results, "dev");
+  const evidenceFor = evidenceIn(matrix, pooledVariance(matrix.systems.flat(), "f1"));
   return verdictLines([
     ...Object.entries(PAIR_CLAIMS).map(([claim, of]) => ({
       claim,
@@ -140,7 +80,7 @@ export function pairVerdicts(results: Results): VerdictLine[] {
       claim: "A second language helps, on average",
       source: "ours",
       afterResults: true,
-      evidence: evidenceFor((cells) => meanOf(cells, () => true)),
+      evidence: evidenceFor(meanCell),
     },
   ]);
 }
@@ -159,7 +99,7 @@ export function pairVerdicts(results: Results): VerdictLine[] {
  * ```
  */
 export function pairTable(results: Results): PairTable {
-  const { ids, runs, systems } = matrixOf(results);
+  const { ids, runs, systems } = matrixOf(results, "dev");
   // A missing run is NaN, and so is all that is computed from it.
   const scores = meanGrid(systems);
   const cells = changes(scores);

@@ -4,14 +4,17 @@ import type { Experiment } from "../runs/experiment.ts";
 import { ParselabError } from "../support/errors.ts";
 import { acrossPapers } from "./across_papers.ts";
 import { baselines } from "./baselines.ts";
+import { bertLarge } from "./bert_large.ts";
 import { dependencyAblations } from "./dependency_ablations.ts";
 import { english } from "./english.ts";
 import { englishSteps } from "./english_steps.ts";
+import { equalBudgets } from "./equal_budgets.ts";
 import { fineTuning } from "./fine_tuning.ts";
 import { graphParsers } from "./graph_parsers.ts";
 import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
 import { multilingualTuning } from "./multilingual_tuning.ts";
 import { pairMatrix } from "./pair_matrix.ts";
+import { pairReplication } from "./pair_replication.ts";
 import { plantedAttention } from "./planted_attention.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import { rawText } from "./raw_text.ts";
@@ -19,8 +22,11 @@ import { wordConnections } from "./word_connections.ts";
 
 const EXPERIMENTS = new Map([
   ["pretraining_comparison", pretrainingComparison],
+  ["bert_large", bertLarge],
   ["joint_vs_monolingual", jointVsMonolingual],
+  ["equal_budgets", equalBudgets],
   ["pair_matrix", pairMatrix],
+  ["pair_replication", pairReplication],
   ["dependency_ablations", dependencyAblations],
   ["word_connections", wordConnections],
   ["planted_attention", plantedAttention],

@@ -5,8 +5,10 @@ import { resultsOf } from "../runs/results.ts";
 import * as aq from "../support/arquero.ts";
 import { toCsv } from "../support/csv.ts";
 import type { VerdictLine } from "./claims.ts";
+import { equalBudgetVerdicts } from "./equal_budgets.ts";
 import { jointVerdicts } from "./joint_table.ts";
 import { rowVerdicts } from "./judge.ts";
+import { replicationVerdicts } from "./pair_replication.ts";
 import { pairVerdicts } from "./pair_table.ts";
 import { plantedVerdicts } from "./planted_attention.ts";
 import { experimentAt, experimentNames } from "./registry.ts";
@@ -14,7 +16,9 @@ import { experimentAt, experimentNames } from "./registry.ts";
 /** The studies whose claims are about more than the test scores of two rows. */
 const OWN_VERDICTS: Record<string, (results: Results) => VerdictLine[]> = {
   joint_vs_monolingual: jointVerdicts,
+  equal_budgets: equalBudgetVerdicts,
   pair_matrix: pairVerdicts,
+  pair_replication: replicationVerdicts,
   planted_attention: plantedVerdicts,
 };
 

@@ -1,0 +1,46 @@
+/**
+ * The last rows of Kitaev et al.'s Table 1: BERT-large, and the ensemble of four. The BERT-bases
+ * have a seed of their own here, since training members again would replace their records.
+ */
+import type { Scale } from "../models/presets.ts";
+import type { Claim, DeclaredRun, Experiment } from "../runs/experiment.ts";
+import { specify } from "../runs/specify.ts";
+import { ParselabError } from "../support/errors.ts";
+import { pretrainingComparison } from "./pretraining_comparison.ts";
+import { theirs } from "./rows.ts";
+
+const MEMBERS = ["bert-base-uncased", "bert-base-cased", "bert-large-uncased", "bert-large-cased"];
+
+/** Published effects are differences of Table 1's dev scores. */
+const CLAIMS: Claim[] = [
+  theirs("Uncased BERT-large beats BERT-base", "bert-large-uncased", "bert-base-uncased", {
+    published: 0.34,
+  }),
+  theirs("Cased BERT-large beats BERT-base", "bert-large-cased", "bert-base-cased", {
+    published: 0.46,
+  }),
+  theirs("The ensemble of four beats cased BERT-large", "ensemble", "bert-large-cased", {
+    published: 0.17,
+  }),
+];
+
+export function bertLarge(scale: Scale): Experiment {
+  if (scale !== "compact") {
+    throw new ParselabError(
+      "bert_large has only the compact scale; at paper its rows are in pretraining_comparison",
+    );
+  }
+  const corpus = "en-masc";
+  const members = MEMBERS.map((row): DeclaredRun => {
+    const words = `bert:google-bert/${row}`;
+    // The wider an encoder, the lower its rate: BERT-large has the paper's own, 0.00005.
+    const set = row.includes("large") ? { "words.0.rateShare": 0.05 } : undefined;
+    return { row, spec: specify("constituency", { corpus, scale, words, seed: 2, set }) };
+  });
+  const lenders = pretrainingComparison(scale).runs.filter(({ row }) => /^minilm-\d+$/.test(row));
+  return {
+    runs: [...members, ...lenders],
+    evaluations: [{ row: "ensemble", members: MEMBERS, corpus }],
+    claims: CLAIMS,
+  };
+}
