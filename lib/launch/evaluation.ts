@@ -1,4 +1,4 @@
-/** Carries out an evaluation: of trained span parsers, a finished system, or word-ordering attention. */
+/** Carries out an evaluation: of trained parsers, a finished system, or word-ordering attention. */
 import { catalogueEntry } from "../corpora/catalogue.ts";
 import { loadCorpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
@@ -19,6 +19,7 @@ import { type Phrase, wordsOf } from "../treebank/tree.ts";
 import { connect } from "./connections.ts";
 import { plant } from "./planting.ts";
 import { scoreSystem } from "./system_scores.ts";
+import { scoreUnused } from "./unused_trees.ts";
 
 /** This cache must hold the members' weights. */
 export async function evaluate(
@@ -32,6 +33,8 @@ export async function evaluate(
   if (run.spec.shipped || run.spec.peer) {
     return { ...about, parameters: 0, ...await scoreSystem(run.spec) };
   }
+  const parameters = sum(members.map(({ parameters }) => parameters));
+  if (run.spec.unused) return { ...about, parameters, test: await scoreUnused(corpus, members[0]) };
   const { dev, test } = await loadCorpus("constituency", corpus);
   using model = await openEnsemble(members.map(({ hash }) => folderOf(hash)), "single");
   const score = (gold: Phrase[]): Evaluation => {
@@ -41,7 +44,7 @@ export async function evaluate(
   };
   return {
     ...about,
-    parameters: sum(members.map(({ parameters }) => parameters)),
+    parameters,
     dev: sample ? undefined : score(dev),
     test: score(sample ? new Random("sample").shuffled(test).slice(0, sample) : test),
   };

@@ -1,18 +1,31 @@
 /** Carries out what a plan says is due, in this process. */
 import type { Scale } from "../models/presets.ts";
+import { isTrained } from "../runs/cache.ts";
 import { modelHash } from "../runs/companions.ts";
 import { describeCost, type Plan, type PlannedRun } from "../runs/plan.ts";
+import { identifyPretraining, type Pretraining } from "../runs/pretraining.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { storeAt, storeEvaluation, storeRecord } from "../runs/store.ts";
-import { notify } from "../support/errors.ts";
+import { notify, ParselabError } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
 import type { Watch } from "../train/progress.ts";
 import { withCompanions } from "./companions.ts";
 import { evaluate } from "./evaluation.ts";
 import { runParser } from "./parser_run.ts";
+import { runPretraining } from "./pretraining.ts";
+
+async function pretrain(declared: Pretraining, watch: Watch): Promise<void> {
+  if (isTrained(declared.hash)) return;
+  const { data, spec } = await identifyPretraining(declared.spec);
+  const other = spec.text.find((_, i) => data[`text.${i}`] !== declared.data[`text.${i}`]);
+  if (other) throw new ParselabError(`${other}: not the text that this experiment pre-trains on`);
+  await runPretraining(declared, watch);
+}
 
 /** With companions it takes the whole model's hash, since the parser alone may be another row. */
-async function recordOf({ run, companions }: PlannedRun, watch: Watch): Promise<RunRecord> {
+async function recordOf(item: PlannedRun, watch: Watch): Promise<RunRecord> {
+  const { run, companions, pretraining } = item;
+  if (pretraining) await pretrain(pretraining, watch);
   const parser = await runParser(run, watch);
   if (!companions) return parser.record;
   const { record } = await withCompanions(run, companions, parser, watch);

@@ -2,6 +2,7 @@
 import { catalogueEntry, howToLink, isLinked } from "../corpora/catalogue.ts";
 import { fetchCorpus, isAtHand } from "../corpora/fetch.ts";
 import { corporaIn } from "../corpora/pooled.ts";
+import { folderOf, isTrained } from "../runs/cache.ts";
 import type { Experiment } from "../runs/experiment.ts";
 import type { Plan } from "../runs/plan.ts";
 import { exists } from "../support/files.ts";
@@ -9,7 +10,12 @@ import { fetchBert } from "../words/bert/files.ts";
 import { isPublishedGlove, publishedVectors } from "../words/glove.ts";
 
 function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "hubs" | "files", string[]> {
-  const specs = runs.filter(({ due }) => due).map(({ run }) => run.spec);
+  const due = runs.filter(({ due }) => due);
+  const specs = due.map(({ run }) => run.spec);
+  // A model that is still to be pre-trained needs its text, and not its folder.
+  const pending = due.flatMap(({ pretraining }) => pretraining ?? [])
+    .filter(({ hash }) => !isTrained(hash));
+  const texts = new Map(pending.map(({ hash, spec }) => [folderOf(hash), spec.text]));
   const words = specs.flatMap((spec) => spec.words);
   const names = (
     values: unknown[],
@@ -18,7 +24,7 @@ function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "hubs" | "fil
   return {
     corpora: names(names(corpora.map(({ corpus }) => corpus)).flatMap(corporaIn)),
     hubs: names(words.map(({ hub }) => hub)),
-    files: names(words.map(({ file }) => file)),
+    files: names(names(words.map(({ file }) => file)).flatMap((file) => texts.get(file) ?? file)),
   };
 }
 

@@ -1,6 +1,7 @@
 /** An experiment as data: the runs of a table, the claims that they test, and their records. */
 import type { Scale } from "../models/presets.ts";
 import type { Companions } from "./companions.ts";
+import type { Pretraining } from "./pretraining.ts";
 import type { EvaluationRecord, EvaluationSpec, RunRecord } from "./record.ts";
 import type { RunSpec } from "./spec.ts";
 
@@ -15,6 +16,8 @@ export interface DeclaredRun extends Labelled {
   readonly spec: RunSpec;
   /** Trained after it. Its record then has the scores of them all together. */
   readonly companions?: Companions;
+  /** Trained before it, unless the cache has it. The run's words name its folder there. */
+  readonly pretraining?: Pretraining;
   /** See `identify`. */
   readonly digests?: Record<string, string>;
 }

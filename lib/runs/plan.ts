@@ -1,7 +1,7 @@
 /** Which of an experiment's runs have a record, and which a call would carry out. */
 import type { Scale } from "../models/presets.ts";
 import { ParselabError } from "../support/errors.ts";
-import { cachedRecord, isTrained } from "./cache.ts";
+import { cachedRecord, folderOf, isTrained } from "./cache.ts";
 import { modelHash } from "./companions.ts";
 import { describeDuration, estimateSeconds } from "./estimate.ts";
 import { type EvaluationRun, identifyEvaluation } from "./evaluation.ts";
@@ -29,7 +29,7 @@ interface Planned<Run, Record> {
   record?: Record;
   due: boolean;
 }
-export type PlannedRun = Planned<Run, RunRecord> & Pick<DeclaredRun, "companions">;
+export type PlannedRun = Planned<Run, RunRecord> & Pick<DeclaredRun, "companions" | "pretraining">;
 
 export interface Plan {
   readonly runs: PlannedRun[];
@@ -50,13 +50,15 @@ export async function planExperiment(
     (train === "all" || (!record && (train === "missing" || scale === "smoke")));
   const byPath = new Map<string, Promise<string>>();
   const runs = await Promise.all(declared.map(async (one) => {
-    const { row, label = row, spec, digests, companions } = one;
+    const { row, label = row, spec, digests, companions, pretraining } = one;
+    // Weights that may not exist yet are known by the run that makes them.
+    if (pretraining) byPath.set(folderOf(pretraining.hash), Promise.resolve(pretraining.hash));
     const run = await identify(spec, digests, byPath);
     const hash = companions ? modelHash(run, companions) : run.hash;
     const found = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
     // The cache's record of a whole model has its parser's hash.
     const record = found && { ...found, hash };
-    return { row, label, run, companions, record, due: isDue(label, record) };
+    return { row, label, run, companions, pretraining, record, due: isDue(label, record) };
   }));
   const scorings = await Promise.all(evaluations.map(async ({ row, label = row, ...spec }) => {
     const members = spec.members.map((member) => runs.find(({ label }) => label === member)!);
@@ -77,9 +79,11 @@ export async function planExperiment(
   return { runs, evaluations: scorings };
 }
 
-export function describeCost({ run, record }: PlannedRun): string {
-  if (!record) return `${describeDuration(estimateSeconds(run.spec))} on two cores, estimated`;
-  return `${describeDuration(record.seconds)} on ${record.hardware.threads} thread(s), as recorded`;
+export function describeCost({ run, record, pretraining }: PlannedRun): string {
+  const own = record
+    ? `${describeDuration(record.seconds)} on ${record.hardware.threads} thread(s), as recorded`
+    : `${describeDuration(estimateSeconds(run.spec))} on two cores, estimated`;
+  return pretraining && !isTrained(pretraining.hash) ? `${own}, after pre-training` : own;
 }
 
 /** How many missing runs are named. */

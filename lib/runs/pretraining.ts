@@ -50,11 +50,15 @@ export interface Pretraining {
   readonly hash: string;
 }
 
-export async function identifyPretraining(given: PretrainingSpec): Promise<Pretraining> {
-  const spec = { ...given, text: await Promise.all(given.text.map(rereadable)) };
-  const data: Record<string, string> = {};
-  for (const [i, path] of spec.text.entries()) data[`text.${i}`] = await fileDigest(path);
+/** @param digests of its text's files, which need not be at hand */
+export function pretrainingOf(spec: PretrainingSpec, digests: readonly string[]): Pretraining {
+  const data = Object.fromEntries(digests.map((digest, i) => [`text.${i}`, digest]));
   const portable = { ...spec, text: spec.text.map((path) => basename(path)) };
   const revisions = [TRAINING_REVISION, TEXT_REVISION, PRETRAINED[spec.task].revision];
   return { spec, portable, data, hash: hashOf({ spec: portable, data, revisions }) };
+}
+
+export async function identifyPretraining(given: PretrainingSpec): Promise<Pretraining> {
+  const text = await Promise.all(given.text.map(rereadable));
+  return pretrainingOf({ ...given, text }, await Array.fromAsync(text, (path) => fileDigest(path)));
 }

@@ -82,6 +82,8 @@ export interface EvaluationSpec {
   readonly corpus: string;
   /** Score a fixed sample of so many test sentences, in place of the dev and test sets. */
   readonly sample?: number;
+  /** In their place, score a dependency parser on the training trees that its sample left out. */
+  readonly unused?: boolean;
   /** In place of parsing, connect words: by the shipped word-ordering model, or by a baseline. */
   readonly connections?: {
     by: "attention" | "random" | "nearest" | "verb";

@@ -7,28 +7,13 @@ import type { Metric } from "../evaluate/counts.ts";
 import { estimate } from "../evaluate/estimate.ts";
 import type { Scale } from "../models/presets.ts";
 import { type Experiment, type Results, rowName } from "../runs/experiment.ts";
-import type { Planting } from "../runs/planting.ts";
 import { budgetOf, type Evidence, type VerdictLine, verdictLines } from "./claims.ts";
-import { TEXT_DIGESTS } from "./recipes.ts";
-
-const TEXT: Planting["text"] = {
-  train: [
-    { path: "en-text/train-00.txt.gz", sha256: TEXT_DIGESTS["text.0"] },
-    {
-      path: "en-text/train-01.txt.gz",
-      sha256: "390ed8243000ddb82e650f19a47165257801855f5d99a30f67f8152047e54472",
-    },
-  ],
-  heldOut: {
-    path: "en-text/valid.txt.gz",
-    sha256: "4991e5029a1e694dacc03449571d04e73903e68447063867bc4d95f23b1f63cb",
-  },
-};
+import { HELD_OUT, SHARDS } from "./text.ts";
 
 export function plantedAttention(scale: Scale): Experiment {
   const isSmoke = scale === "smoke";
   const corpus = isSmoke ? "ud-sample" : "ud-en-ewt";
-  const text = isSmoke ? undefined : TEXT;
+  const text = isSmoke ? undefined : { train: SHARDS.slice(0, 2), heldOut: HELD_OUT };
   const [fit, held, free] = isSmoke ? [10, 2, 2] : [1000, 400, 800];
   const rows = {
     fitted: { fit, held: 0, free: 0 },

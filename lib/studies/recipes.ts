@@ -1,10 +1,9 @@
 /** How each shipped parser is trained. docs/english.md gives the reasons. */
-import { join } from "node:path";
 import type { Task } from "../corpora/catalogue.ts";
 import { epochs } from "../models/presets.ts";
 import type { CompanionChoices } from "../runs/companions.ts";
 import type { Choices } from "../runs/specify.ts";
-import { folderSetting } from "../support/paths.ts";
+import { mirrored, SHARDS } from "./text.ts";
 
 export interface Recipe extends Choices, CompanionChoices {
   readonly task: Task;
@@ -67,11 +66,8 @@ const DEPENDENCY_LARGE: Recipe = {
   },
 };
 
-/** A random tenth of the pre-training text, which only training needs. */
-export const TEXT = join(folderSetting("PARSELAB_MIRROR") ?? "", "en-text", "train-00.txt.gz");
-export const TEXT_DIGESTS = {
-  "text.0": "4487d99301c1484b0d774196a4ad3478f3e9f0c0200a173cece5e1ebd9860426",
-};
+export const TEXT = mirrored(SHARDS[0]);
+export const TEXT_DIGESTS = { "text.0": SHARDS[0].sha256 };
 
 /** The lower half of a 12-layer MiniLM learns syntax faster than a whole 6-layer one. */
 export const STUDENT_ENCODER = { words: "bert:intfloat/e5-small-v2", set: { "words.0.layers": 6 } };

@@ -13,6 +13,7 @@ import { fineTuning } from "./fine_tuning.ts";
 import { graphParsers } from "./graph_parsers.ts";
 import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
 import { multilingualTuning } from "./multilingual_tuning.ts";
+import { orderingSeeds } from "./ordering_seeds.ts";
 import { pairMatrix } from "./pair_matrix.ts";
 import { pairReplication } from "./pair_replication.ts";
 import { plantedAttention } from "./planted_attention.ts";
@@ -28,6 +29,7 @@ const EXPERIMENTS = new Map([
   ["pair_matrix", pairMatrix],
   ["pair_replication", pairReplication],
   ["dependency_ablations", dependencyAblations],
+  ["ordering_seeds", orderingSeeds],
   ["word_connections", wordConnections],
   ["planted_attention", plantedAttention],
   ["across_papers", acrossPapers],

@@ -8,6 +8,7 @@ import type { VerdictLine } from "./claims.ts";
 import { equalBudgetVerdicts } from "./equal_budgets.ts";
 import { jointVerdicts } from "./joint_table.ts";
 import { rowVerdicts } from "./judge.ts";
+import { orderingVerdicts } from "./ordering_seeds.ts";
 import { replicationVerdicts } from "./pair_replication.ts";
 import { pairVerdicts } from "./pair_table.ts";
 import { plantedVerdicts } from "./planted_attention.ts";
@@ -19,6 +20,7 @@ const OWN_VERDICTS: Record<string, (results: Results) => VerdictLine[]> = {
   equal_budgets: equalBudgetVerdicts,
   pair_matrix: pairVerdicts,
   pair_replication: replicationVerdicts,
+  ordering_seeds: orderingVerdicts,
   planted_attention: plantedVerdicts,
 };
 

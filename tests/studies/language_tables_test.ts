@@ -3,7 +3,9 @@ import { assert, assertAlmostEquals, assertEquals } from "#assert";
 import { catalogueEntry } from "../../lib/corpora/catalogue.ts";
 import { jointTable, pairTable } from "../../lib/mod.ts";
 import { bracketEvaluation } from "../../lib/runs/joint.ts";
+import { equalBudgetVerdicts } from "../../lib/studies/equal_budgets.ts";
 import { meanOf, residuals } from "../../lib/studies/pair_claims.ts";
+import { replicationVerdicts } from "../../lib/studies/pair_replication.ts";
 import { bestOfRow } from "../../lib/studies/pair_table.ts";
 import { experimentAt } from "../../lib/studies/registry.ts";
 import { mean, range } from "../../lib/support/arrays.ts";
@@ -38,7 +40,12 @@ function resultsOf(name, f1, without = /^$/) {
       record: { spec, treebanks, dev: scored, test: scored, curve, steps: 2, parameters: 7 },
     };
   });
-  return { rows: recorded, evaluations: [], declared: rows.map(({ row }) => row) };
+  return {
+    scale: "compact",
+    rows: recorded,
+    evaluations: [],
+    declared: rows.map(({ row }) => row),
+  };
 }
 
 Deno.test("Table 2 gives the change in error over the monolingual error, and judges each claim", () => {
@@ -68,6 +75,38 @@ Deno.test("a claim of Table 2 fails at its budget, though its runs were still ri
   for (const { record } of results.rows) record.curve[1].dev += 1;
   const [overall, , ...languages] = jointTable(results).verdicts.map(({ verdict }) => verdict);
   assertEquals([overall, ...languages.slice(0, 10)], Array(11).fill("fails"));
+});
+
+Deno.test("at equal budgets, each side meets the other's rows of the same updates", () => {
+  const { runs } = experimentAt("equal_budgets", "compact");
+  const stepsOf = (row) => runs.find((run) => run.row === row).spec.training.schedule.length;
+  assertEquals(["en-masc", "short-joint", "long-en-masc", "joint"].map(stepsOf), [
+    1000,
+    1000,
+    2000,
+    2000,
+  ]);
+  const f1 = (row) =>
+    /^short/.test(row) ? 78 : /^joint/.test(row) ? 85 : /^long/.test(row) ? 84 : 80;
+  const [line] = equalBudgetVerdicts(resultsOf("equal_budgets", f1));
+  assertEquals([line.verdict, line.longer], ["holds", "fails"]);
+  assertAlmostEquals(line.ours, 2, 0.1);
+  assertAlmostEquals(line.longer_ours, -1, 0.1);
+
+  const [partial] = equalBudgetVerdicts(resultsOf("equal_budgets", f1, /^long-en/));
+  assertEquals([partial.ours, partial.longer], [line.ours, "not run"]);
+});
+
+Deno.test("the fresh matrix finds kinship, and takes no score from the earlier runs", () => {
+  const familyOf = (id) => catalogueEntry(id).family ?? id;
+  const f1 = (row, _, [first, second]) => {
+    if (row.startsWith("earlier")) return 50;
+    return second && familyOf(first) === familyOf(second) ? 82 : 80;
+  };
+  const [gain, large, kin] = replicationVerdicts(resultsOf("pair_replication", f1));
+  assert(gain.ours > 0.2 && gain.ours < 1, `${gain.ours}`);
+  assertEquals([gain.verdict, kin.verdict, kin.note], ["holds", "holds", undefined]);
+  assert(kin.ours > 1 && Math.abs(large.ours) < 0.5);
 });
 
 Deno.test("Table 3 finds a planted effect in the right cells, and no other", () => {
