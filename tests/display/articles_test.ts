@@ -9,8 +9,12 @@ const VERDICTS = parse(read("results", "tables", "verdicts.csv"), { columns: tru
 const STUDIES = Array.from(Deno.readDirSync(packagePath("notebooks")), ({ name }) => name)
   .filter((name) => /^0[1-68]_\w+\.ipynb$/.test(name));
 
-/** A figure in prose is a link to the table of verdicts, titled "claim (verdict)". */
-const FIGURE = /\[([\d.]+)\]\(\.\.\/results\/tables\/verdicts\.csv "(.*?) \(([a-z ]+)\)"\)/g;
+/**
+ * A figure in prose is a link to the table of verdicts, titled "claim (verdict)", or
+ * "claim (longer: verdict)" if it is of the longer runs.
+ */
+const FIGURE =
+  /\[([\d.]+)\]\(\.\.\/results\/tables\/verdicts\.csv "(.*?) \((longer: )?([a-z ]+)\)"\)/g;
 const CODE = /```ts\n([^]*?)```/g;
 
 for (const name of STUDIES) {
@@ -19,11 +23,12 @@ for (const name of STUDIES) {
     .map(({ source }) => source.join("")).join("\n");
 
   Deno.test(`every decimal figure in the prose of ${name} is the table's`, () => {
-    for (const [_, figure, claim, verdict] of prose.matchAll(FIGURE)) {
+    for (const [_, figure, claim, isLonger, verdict] of prose.matchAll(FIGURE)) {
       const line = VERDICTS.find((line) => line.claim === claim);
-      const value = verdict === "published" ? line.published : line.ours;
+      const [ours, judged] = isLonger ? [line.longer_ours, line.longer] : [line.ours, line.verdict];
+      const value = verdict === "published" ? line.published : ours;
       assertEquals(figure, Math.abs(value).toFixed(figure.split(".")[1].length), claim);
-      assert([line.verdict, "published"].includes(verdict), `${claim}: ${line.verdict}`);
+      assert([judged, "published"].includes(verdict), `${claim}: ${judged}`);
     }
     const rest = prose.replace(FIGURE, "").replace(CODE, "").replace(/\$+[^$]+\$+/g, "");
     assertEquals(rest.match(/\d+\.\d+/g), null);
