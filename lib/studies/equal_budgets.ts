@@ -6,7 +6,7 @@ import type { Scale } from "../models/presets.ts";
 import { type Experiment, type Results, withSeeds } from "../runs/experiment.ts";
 import { ParselabError } from "../support/errors.ts";
 import { type VerdictLine, verdictLines } from "./claims.ts";
-import { meanGainIn } from "./language_gains.ts";
+import { meanGainIn, type System } from "./language_gains.ts";
 import { modelOf, monolingualRows, treebanksAt } from "./languages.ts";
 
 export function equalBudgets(scale: Scale): Experiment {
@@ -25,14 +25,21 @@ export function equalBudgets(scale: Scale): Experiment {
   };
 }
 
+/** Each system at the usual number of updates, and at twice that. */
+export const BUDGETS = {
+  short: { monolingual: (id) => id, joint: () => "short-joint" },
+  long: { monolingual: (id) => `long-${id}`, joint: () => "joint" },
+} satisfies Record<string, Record<string, System>>;
+
 export function equalBudgetVerdicts(results: Results): VerdictLine[] {
   const { treebanks } = treebanksAt(results.scale);
   const meanGain = meanGainIn(results);
+  const { short, long } = BUDGETS;
   return verdictLines([{
     claim: "At equal updates, one model per language beats the joint model",
     source: "paper",
     published: 0.28,
-    evidence: meanGain((id) => id, () => "short-joint", treebanks),
-    again: { evidence: meanGain((id) => `long-${id}`, () => "joint", treebanks) },
+    evidence: meanGain(short.monolingual, short.joint, treebanks),
+    again: { evidence: meanGain(long.monolingual, long.joint, treebanks) },
   }]);
 }

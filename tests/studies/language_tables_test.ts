@@ -1,6 +1,7 @@
 /** Tables 2 and 3 from made-up records, whose true effects are known. */
 import { assert, assertAlmostEquals, assertEquals } from "#assert";
 import { catalogueEntry } from "../../lib/corpora/catalogue.ts";
+import * as budgets from "../../lib/display/articles/budgets.ts";
 import { jointTable, pairTable } from "../../lib/mod.ts";
 import { bracketEvaluation } from "../../lib/runs/joint.ts";
 import { equalBudgetVerdicts } from "../../lib/studies/equal_budgets.ts";
@@ -95,6 +96,16 @@ Deno.test("at equal budgets, each side meets the other's rows of the same update
 
   const [partial] = equalBudgetVerdicts(resultsOf("equal_budgets", f1, /^long-en/));
   assertEquals([partial.ours, partial.longer], [line.ours, "not run"]);
+});
+
+Deno.test("the table of budgets has no average for a system that lacks a language", async () => {
+  const f1 = (row) => /^short/.test(row) ? 78 : /^joint/.test(row) ? 85 : 80;
+  const { data } = await budgets.scores(resultsOf("equal_budgets", f1, /^long-en/));
+  const average = data.objects().at(-1);
+  assertAlmostEquals(average["monolingual, short"], 80, 0.1);
+  assertAlmostEquals(average["joint, short"], 78, 0.1);
+  assertAlmostEquals(average["joint, long"], 85, 0.1);
+  assertEquals(average["monolingual, long"], undefined);
 });
 
 Deno.test("the fresh matrix finds kinship, and takes no score from the earlier runs", () => {
