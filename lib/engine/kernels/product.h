@@ -117,16 +117,23 @@ inline void packTiles(View a, float* packed) {
   }
 }
 
-// `tiles` for a full, narrow panel. It reads `packed` in place of a, if given, and meanwhile
-// fetches c and the panel that comes `next`.
-inline void narrowTiles(View a, const float* packed, const float* panel, View next, float* c, long step, bool adding) {
+// Asks for lines `from` … `to` of the cache that a narrow panel will be packed from.
+inline void fetchPanel(View b, long from, long to) {
+  for (long line = from; line < to; line++) {
+    long row = b.columnStep == 1 ? line : line / PANEL * PANEL;
+    long column = b.columnStep == 1 ? PANEL - 1 : line % PANEL;
+    __builtin_prefetch(b.data + row * b.rowStep + column * b.columnStep, 0, 2);
+  }
+}
+
+// `tiles` for a full panel. It reads `packed` in place of a, if given. Narrow tiles meanwhile
+// fetch c and the panel that comes `next`.
+inline void fullTiles(View a, const float* packed, const float* panel, View next, float* c, long step, bool adding) {
   long i = 0, line = 0, share = a.columns * TILE_ROWS / a.rows + 1;
-  for (; i + TILE_ROWS <= a.rows; i += TILE_ROWS) {
-    for (long r = i; r < i + TILE_ROWS; r++) __builtin_prefetch(c + r * step), __builtin_prefetch(c + r * step + PANEL - 1);
-    for (long end = std::min(line + share, a.columns); line < end; line++) {
-      long row = next.columnStep == 1 ? line : line / PANEL * PANEL;
-      long column = next.columnStep == 1 ? PANEL - 1 : line % PANEL;
-      __builtin_prefetch(next.data + row * next.rowStep + column * next.columnStep, 0, 2);
+  for (; i + TILE_ROWS <= a.rows; i += TILE_ROWS, line += share) {
+    if constexpr (NARROW) {
+      for (long r = i; r < i + TILE_ROWS; r++) __builtin_prefetch(c + r * step), __builtin_prefetch(c + r * step + PANEL - 1);
+      fetchPanel(next, line, std::min(line + share, a.columns));
     }
     float* out = c + i * step;
     if (packed) tile<Single, TILE_ROWS, TILE_VECTORS>({packed + i * a.columns, TILE_ROWS, a.columns, 1, TILE_ROWS}, panel, out, step, PANEL, adding);
@@ -173,7 +180,7 @@ void multiply(View a, View b, float* c, long step, const float* bias = nullptr) 
     long left = group * panels / groups * PANEL;
     long right = std::min(b.columns, (group + 1) * panels / groups * PANEL);
     for (long i = top; bias && i < top + rows; i++) std::copy(bias + left, bias + right, c + i * step + left);
-    bool packing = NARROW && a.rowStep == 1 && right - left > PANEL;
+    bool packing = Numbers::HELD == 1 && a.rowStep == 1 && right - left > PANEL;
     Buffer packed(packing ? rows * DEPTH : 0);
     for (long k = 0; k == 0 || k < a.columns; k += DEPTH) {
       long depth = std::min(DEPTH, a.columns - k);
@@ -184,9 +191,9 @@ void multiply(View a, View b, float* c, long step, const float* bias = nullptr) 
         long from = k * Numbers::HELD, count = std::min(depth * Numbers::HELD, b.rows - from);
         Numbers::pack(b.band(from, count).strip(j, columns), panel);
         float* out = c + top * step + j;
-        if (NARROW && columns == PANEL) {
+        if ((NARROW || packing) && columns == PANEL) {
           View next = b.band(from, count).strip(j + PANEL, PANEL);
-          narrowTiles(part, packing ? (float*)packed : nullptr, panel, next, out, step, k > 0 || bias);
+          fullTiles(part, packing ? (float*)packed : nullptr, panel, next, out, step, k > 0 || bias);
         } else {
           tiles<Numbers>(part, panel, out, step, columns, k > 0 || bias);
         }
