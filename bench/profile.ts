@@ -24,7 +24,7 @@ const KINDS = new Map<string, [kind: string, operations: (x: readonly tf.Tensor[
   ["ParselabAttentionGrad", ["attention", (x) => 2 * attention(x)]],
   ["ParselabBestLabels", ["charts", (x) => 2 * x[1].size * x[7].size]],
   ["ParselabPairScores", ["charts", (x) => 2 * x[4].size * x[6].size]],
-  ["ResourceApplyAdam", ["Adam", () => 0]],
+  ["ParselabAdam", ["Adam", () => 0]],
 ]);
 
 type Execute = (name: string, attributes: unknown, inputs: tf.Tensor[], outputs: number) => unknown;

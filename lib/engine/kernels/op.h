@@ -24,6 +24,9 @@ TF_KernelBuilder* TF_NewKernelBuilder(const char*, const char*, void* (*)(TF_OpK
 void TF_RegisterKernelBuilder(const char*, TF_KernelBuilder*, TF_Status*);
 int TF_NumInputs(TF_OpKernelContext*);
 void TF_GetInput(TF_OpKernelContext*, int, TF_Tensor**, TF_Status*);
+void TF_GetInputTensorFromVariable(TF_OpKernelContext*, int, bool locked, bool variant, bool sparse,
+                                   void (*copy)(TF_OpKernelContext*, TF_Tensor*, TF_Tensor*), TF_Tensor**,
+                                   TF_Status*);
 TF_Tensor* TF_AllocateOutput(TF_OpKernelContext*, int, TF_DataType, const int64_t*, int, size_t,
                              TF_Status*);
 void TF_OpKernelContext_Failure(TF_OpKernelContext*, TF_Status*);
@@ -71,6 +74,21 @@ class Call {
     return index;
   }
 
+  // A variable's numbers, to write to. If a tensor shares them, the variable first gets a copy.
+  float* variable(int i, long expected) {
+    auto copy = [](TF_OpKernelContext*, TF_Tensor* from, TF_Tensor* to) {
+      std::memcpy(TF_TensorData(to), TF_TensorData(from), TF_TensorByteSize(from));
+      TF_DeleteTensor(from);
+      TF_DeleteTensor(to);
+    };
+    TF_Tensor* tensor = nullptr;
+    TF_GetInputTensorFromVariable(context, i, false, false, false, copy, &tensor, status);
+    require(tensor, "an input is not a variable");
+    tensors.push_back(tensor);
+    require(TF_TensorElementCount(tensor) == expected, "a variable has the wrong size");
+    return (float*)TF_TensorData(tensor);
+  }
+
   template <typename T = float>
   T* output(std::vector<int64_t> sizes) {
     size_t bytes = sizeof(T);
@@ -95,14 +113,15 @@ class Call {
   int outputs = 0;
 };
 
-// `inputs` and `outputs` have a letter for each tensor: f for float32, i for int32.
+// `inputs` and `outputs` have a letter for each tensor: f for float32, i for int32, v for a variable.
 template <void (*kernel)(Call&)>
 void defineOp(const char* name, std::string inputs, std::string outputs) {
   TF_Status* status = TF_NewStatus();
   TF_OpDefinitionBuilder* op = TF_NewOpDefinitionBuilder(name);
   std::string all = inputs + outputs;
   for (size_t i = 0; i < all.size(); i++) {
-    std::string spec = "t" + std::to_string(i) + (all[i] == 'f' ? ": float" : ": int32");
+    const char* type = all[i] == 'f' ? "float" : all[i] == 'i' ? "int32" : "resource";
+    std::string spec = "t" + std::to_string(i) + ": " + type;
     (i < inputs.size() ? TF_OpDefinitionBuilderAddInput
                        : TF_OpDefinitionBuilderAddOutput)(op, spec.c_str());
   }

@@ -1,5 +1,6 @@
 // parselab's fused CPU kernels, as TensorFlow ops. Every one has a twin made of TensorFlow's stock
 // ops, which a GPU runs, and `parselab doctor` checks both against the plain equations.
+#include "adam.h"
 #include "attention.h"
 #include "lstm.h"
 #include "pairs.h"
@@ -41,6 +42,7 @@ extern "C" void parselab_register(int threads) {
   defineOp<layerNorm>("ParselabLayerNorm", "ffff", "f");
   defineOp<layerNormGradient>("ParselabLayerNormGrad", "ffff", "fff");
   defineOp<dropoutMask>("ParselabDropoutMask", "iif", "f");
+  defineOp<adam>("ParselabAdam", "vvvfffffff", "");
   defineOp<attention>("ParselabAttention", "fiiff", "f");
   defineOp<attentionGradient>("ParselabAttentionGrad", "fiifff", "f");
   defineOp<biLstm<false>>("ParselabBiLstm", "iffi", "f");

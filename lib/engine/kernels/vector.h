@@ -50,7 +50,7 @@ class Buffer {
 };
 
 // eˣ to about one part in 10⁷, written so that loops over it vectorise. NaN stays NaN.
-inline float exponential(float x) {
+[[gnu::always_inline]] inline float exponential(float x) {
   x = x < -87.f ? -87.f : x > 88.f ? 88.f : x;
   // Adding 1.5 × 2²³ rounds to an integer, which lands in the low bits.
   float shifted = x * 1.44269504f + 12582912.f, n = shifted - 12582912.f;
