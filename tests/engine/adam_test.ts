@@ -26,7 +26,8 @@ Deno.test("Adam, large, is the same fused and as TensorFlow's own op", () => {
 });
 
 Deno.test("an update leaves alone a tensor that shares the weights' memory", () => {
-  let view, before;
+  let view;
+  let before;
   const after = trained((x) => {
     view = tf.reshape(x.value, [-1]);
     before = x.read().slice();
