@@ -1,4 +1,5 @@
 // Counts the lanes in which `addProducts` differs from a plain loop, extreme bytes included.
+#include <algorithm>
 #include <cstdio>
 #include <random>
 
@@ -12,17 +13,19 @@ int main() {
     int x[4];
     uint32_t inputs = 0;
     for (int k = 0; k < 4; k++) {
-      x[k] = draw() + BYTE_SHIFT;
-      inputs |= uint32_t(x[k] & 255) << 8 * k;
+      x[k] = draw() + 128;
+      inputs |= uint32_t(x[k]) << 8 * k;
     }
     Quads start = {}, weights = {}, expected = {};
     for (int lane = 0; lane < LANES; lane++) {
       start[lane] = draw();
       expected[lane] = start[lane];
+      int w[4];
       for (int k = 0; k < 4; k++) {
-        int w = draw();
-        weights[lane] |= uint32_t(w & 255) << 8 * k;
-        expected[lane] += x[k] * w;
+        w[k] = draw();
+        if (BYTE_FORM == ByteForm::Pairs && k % 2) w[k] = std::clamp(w[k], -128 - w[k - 1], 128 - w[k - 1]);
+        weights[lane] |= uint32_t(w[k] & 255) << 8 * k;
+        expected[lane] += x[k] * w[k];
       }
     }
     Quads found = addProducts(start, inputs, weights);

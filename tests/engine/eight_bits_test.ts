@@ -41,6 +41,15 @@ Deno.test("8 bits come within their rounding of the equation, at every edge", ()
   }
 });
 
+Deno.test("the largest inputs and weights side by side do not overflow", () => {
+  using layer = weights(256, 256);
+  const W = range(256).map(() => range(256).map((j) => j % 2 ? 1 : -1));
+  layer.W.assign(Float32Array.from(W.flat()));
+  const x = [range(256).map((k) => k % 128 === 0 ? -1 : 1)];
+  const exact = plain.affine(x, W, [[...layer.b.read()]]);
+  assertAlmostEquals(relativeError(product(x, layer).flat(), exact.flat()), 0, 0.01);
+});
+
 Deno.test("a row's result does not depend on its batch, even beside huge values and NaN", () => {
   using layer = weights(300, 260);
   const x = drawn(900, 300);

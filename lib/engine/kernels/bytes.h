@@ -1,5 +1,5 @@
 // Sums of products of bytes, four to each lane of a vector, in the best form that the processor has.
-// The forms give equal sums, apart from BYTE_SHIFT.
+// Inputs are unsigned, and weights signed.
 #pragma once
 #include "vector.h"
 
@@ -9,9 +9,12 @@
 
 typedef int32_t Quads __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 
+// `Pairs` first adds two neighbouring products in 16 bits. That is exact only if their weights sum
+// to within ±128, since 255 × 128 < 2¹⁵.
+enum class ByteForm { Vnni, Pairs, Portable };
+
 #if defined(__AVX512VNNI__) || (defined(__AVXVNNI__) && !defined(__AVX512F__))
-// VNNI takes one factor unsigned, so this much is added to each input.
-constexpr int BYTE_SHIFT = 128;
+constexpr ByteForm BYTE_FORM = ByteForm::Vnni;
 
 inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
 #ifdef __AVX512VNNI__
@@ -22,30 +25,26 @@ inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
 }
 
 #elif defined(__AVX512BW__)
-constexpr int BYTE_SHIFT = 0;
+constexpr ByteForm BYTE_FORM = ByteForm::Pairs;
 
-// As for AVX2, below.
 inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  __m512i x = _mm512_set1_epi32(inputs), w = (__m512i)weights;
-  __m512i turned = _mm512_mask_sub_epi8(w, _mm512_movepi8_mask(x), _mm512_setzero_si512(), w);
-  return sum + (Quads)_mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_abs_epi8(x), turned), _mm512_set1_epi16(1));
+  __m512i pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(inputs), (__m512i)weights);
+  return sum + (Quads)_mm512_madd_epi16(pairs, _mm512_set1_epi16(1));
 }
 
 #elif defined(__AVX2__) && !defined(__AVX512F__)
-constexpr int BYTE_SHIFT = 0;
+constexpr ByteForm BYTE_FORM = ByteForm::Pairs;
 
-// The weights take the inputs' signs. A pair of products is then at most 2 × 127², and fits 16 bits.
 inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  __m256i x = _mm256_set1_epi32(inputs);
-  __m256i pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(x), _mm256_sign_epi8((__m256i)weights, x));
+  __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(inputs), (__m256i)weights);
   return sum + (Quads)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
 }
 
 #else
-constexpr int BYTE_SHIFT = 0;
+constexpr ByteForm BYTE_FORM = ByteForm::Portable;
 
 inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  for (int shift = 0; shift < 32; shift += 8) sum += ((weights << shift) >> 24) * (int32_t(uint32_t(inputs) << shift) >> 24);
+  for (int shift = 0; shift < 32; shift += 8) sum += ((weights << shift) >> 24) * int32_t((uint32_t(inputs) << shift) >> 24);
   return sum;
 }
 #endif

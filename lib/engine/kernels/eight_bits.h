@@ -9,6 +9,8 @@
 #include "product.h"
 
 constexpr long BLOCK = 128, BLOCK_QUADS = BLOCK / 4;
+// Added to each q, which makes it unsigned, and taken back in the offset.
+constexpr int BYTE_SHIFT = 128;
 
 inline long blocksIn(long depth) { return (depth + BLOCK - 1) / BLOCK; }
 inline long panelsIn(long columns) { return (columns + PANEL - 1) / PANEL; }
@@ -41,9 +43,11 @@ inline void roundWeights(View w, WeightBlock& block) {
   block = {};
   for (long k = 0; k < BLOCK; k++) {
     for (long j = 0; j < PANEL; j++) {
-      float size = std::fabs(panel[k * PANEL + j]) / 127;
-      block.scales[j] = size > block.scales[j] ? size : block.scales[j];
-      block.sums[j] += panel[k * PANEL + j];
+      float weight = panel[k * PANEL + j], neighbour = panel[(k ^ 1) * PANEL + j];
+      float size = std::fabs(weight);
+      // A pair within ±127 is within ±128 once rounded. That costs under half a bit.
+      if (BYTE_FORM == ByteForm::Pairs) size = std::max(size, std::fabs(weight + neighbour));
+      block.scales[j] = std::max(block.scales[j], size / 127);
     }
   }
   for (long j = 0; j < PANEL; j++) inverses[j] = block.scales[j] > 1e-30f ? 1 / block.scales[j] : 0;
@@ -132,7 +136,7 @@ void byteTile(const InputBlock* x, const WeightBlock* panel, long blocks, const 
 }
 
 // Without VNNI a tile needs spare registers.
-constexpr int BYTE_TILE_ROWS = BYTE_SHIFT ? TILE_ROWS : 4;
+constexpr int BYTE_TILE_ROWS = BYTE_FORM == ByteForm::Vnni ? TILE_ROWS : 4;
 
 template <int R = BYTE_TILE_ROWS>
 void byteTiles(const InputBlock* x, long rows, const WeightBlock* panel, long blocks, const float* bias, float* c, long step, long columns) {

@@ -11,7 +11,7 @@
 #include <malloc.h>
 #endif
 
-extern "C" bool parselab_has_vnni() { return BYTE_SHIFT != 0; }
+extern "C" bool parselab_multiplies_bytes() { return BYTE_FORM != ByteForm::Portable; }
 
 extern "C" void parselab_register(int threads) {
   // Each of a process's JavaScript isolates calls this, and TensorFlow aborts on a repeated name.
