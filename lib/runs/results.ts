@@ -35,7 +35,10 @@ export function resultsOf(name: string, scale: Scale, experiment: Experiment, pl
 function scoreColumns(record: RunRecord | EvaluationRecord): object {
   const { dev, test } = record;
   const fromText = "fromText" in record ? record.fromText : undefined;
-  const splits = { dev, test, text_dev: fromText?.dev, text_test: fromText?.test };
+  const isUnused = "unused" in record.spec && record.spec.unused;
+  const splits = isUnused
+    ? { unused: test }
+    : { dev, test, text_dev: fromText?.dev, text_test: fromText?.test };
   const columns = Object.entries(splits).flatMap(([split, scored]) =>
     Object.entries(scored?.scores ?? {}).map(([m, x]) => [`${split}_${m}`, Number(x.toFixed(2))])
   );

@@ -6,8 +6,10 @@ import { shippedFolder } from "../../lib/network/shipped.ts";
 import { folderOf, isTrained } from "../../lib/runs/cache.ts";
 import { planExperiment } from "../../lib/runs/plan.ts";
 import { identifyPretraining, specifyPretraining } from "../../lib/runs/pretraining.ts";
+import { resultsCsv } from "../../lib/runs/results.ts";
 import { orderingPretraining, orderingVerdicts } from "../../lib/studies/ordering_seeds.ts";
 import { wangRow } from "../../lib/studies/rows.ts";
+import * as aq from "../../lib/support/arquero.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { scratch } from "../support/harness.ts";
 
@@ -46,6 +48,10 @@ Deno.test("the claims are judged on the test trees and on the unused ones togeth
   const { train } = await loadCorpus("dependency", "ud-sample");
   const unused = recordOf(results.evaluations, "lm").test.counts;
   assertEquals(unused.words.length, train.length - 20);
+
+  const lines = aq.fromCSV(resultsCsv(results)).objects().filter(({ row }) => row === "lm");
+  const filled = lines.map((line) => ["test_las", "unused_las"].filter((c) => line[c] !== null));
+  assertEquals(filled, [["test_las"], ["unused_las"]]);
 
   using parser = await loadParser(folderOf(recordOf(results.rows, "lm").hash));
   const rightHeads = train.map((tree) => {
