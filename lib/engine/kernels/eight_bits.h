@@ -45,7 +45,7 @@ inline void roundWeights(View w, WeightBlock& block) {
     for (long j = 0; j < PANEL; j++) {
       float weight = panel[k * PANEL + j], neighbour = panel[(k ^ 1) * PANEL + j];
       float size = std::fabs(weight);
-      // A pair within ±127 is within ±128 once rounded. That costs under half a bit.
+      // A pair within ±127 is within ±128 once rounded. That costs at most one bit.
       if (BYTE_FORM == ByteForm::Pairs) size = std::max(size, std::fabs(weight + neighbour));
       block.scales[j] = std::max(block.scales[j], size / 127);
     }
