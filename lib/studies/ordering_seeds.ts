@@ -72,7 +72,7 @@ export function orderingSeeds(scale: Scale): Experiment {
 }
 
 /** For each seed, the test sentences and then the unused ones. */
-function heldOutCounts({ test, outside }: Pooled): Counts[] {
+export function heldOutCounts({ test, outside }: Pooled): Counts[] {
   return test.map(({ counts }, seed) => {
     const unused = outside[seed].counts;
     return Object.fromEntries(
