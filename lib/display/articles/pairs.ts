@@ -9,6 +9,7 @@ import { drawLayers } from "../layers.ts";
 import { matrixPlot } from "../matrix.ts";
 import { type Table, table } from "../table.ts";
 
+export { replicationVerdicts } from "../../studies/pair_replication.ts";
 export { effectPlot } from "../effects.ts";
 
 /** Changes in dev F1, by tested language and then by auxiliary. The diagonal is empty. */
