@@ -63,6 +63,18 @@ export async function writeCheckpoint(path: string, checkpoint: Checkpoint): Pro
   );
 }
 
+export const SHORTEST_PAUSE_MS = 10_000;
+const BYTES_PER_MS = 5_000;
+
+/**
+ * The milliseconds of training until the next checkpoint, which is the most that a kill costs.
+ * Writing takes a twentieth of the time at most, and 5 MB a second on average: on a fast disk
+ * BERT-large's 5 GB would otherwise be written every few minutes.
+ */
+export function pauseAfter(bytes: number, writingMs: number): number {
+  return Math.max(SHORTEST_PAUSE_MS, 20 * writingMs, bytes / BYTES_PER_MS);
+}
+
 export async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
   if (!exists(path)) return;
   try {

@@ -12,7 +12,13 @@ import { Interrupted, letSignalsIn } from "../support/interrupt.ts";
 import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
 import { type Batch, BatchOrder, type Order, type Shards } from "./batches.ts";
-import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
+import {
+  pauseAfter,
+  type Position,
+  readCheckpoint,
+  SHORTEST_PAUSE_MS,
+  writeCheckpoint,
+} from "./checkpoint.ts";
 import type { Loss } from "./losses.ts";
 import { MixedOrder } from "./mixture.ts";
 import { productsOf, withProducts } from "./products.ts";
@@ -47,9 +53,6 @@ export interface Supervision {
   readonly signal?: AbortSignal;
   onProgress?(progress: Progress): void | Promise<void>;
 }
-
-/** A kill costs at most this much training, or twenty times a checkpoint's writing if longer. */
-const CHECKPOINT_MS = 10_000;
 
 /** Takes the steps of a training run, in any order that a resumed run needs. */
 export class Stepper<Analysis> implements Disposable {
@@ -132,7 +135,7 @@ export async function trainNetwork<Analysis>(
   const save = (path: string): Promise<void> =>
     writeCheckpoint(path, { position: at, current: weights(), best, adam: moments.snapshot() });
   let { at, best } = await start();
-  let saveAt = performance.now() + CHECKPOINT_MS;
+  let saveAt = performance.now() + SHORTEST_PAUSE_MS;
 
   const products = productsOf(training.settings);
   if (at.step === 0) at.products = products;
@@ -161,7 +164,9 @@ export async function trainNetwork<Analysis>(
     const now = performance.now();
     if (checkpoint && (now > saveAt || signal?.aborted)) {
       await save(checkpoint);
-      saveAt = performance.now() + Math.max(CHECKPOINT_MS, 20 * (performance.now() - now));
+      const written = performance.now();
+      const { size } = await Deno.stat(checkpoint);
+      saveAt = written + pauseAfter(size, written - now);
     }
     if (signal?.aborted) throw new Interrupted(`stopped at step ${step}; run it again to go on`);
   }
