@@ -1,7 +1,4 @@
-/**
- * The last rows of Kitaev et al.'s Table 1: BERT-large, and the ensemble of four. The BERT-bases
- * have a seed of their own here, since training members again would replace their records.
- */
+/** The last rows of Kitaev et al.'s Table 1: BERT-large, and the ensemble of four. */
 import type { Scale } from "../models/presets.ts";
 import type { Claim, DeclaredRun, Experiment } from "../runs/experiment.ts";
 import { specify } from "../runs/specify.ts";
@@ -9,7 +6,10 @@ import { ParselabError } from "../support/errors.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import { theirs } from "./rows.ts";
 
-const MEMBERS = ["bert-base-uncased", "bert-base-cased", "bert-large-uncased", "bert-large-cased"];
+const BASE = ["bert-base-uncased", "bert-base-cased"];
+const LARGE = ["bert-large-uncased", "bert-large-cased"];
+/** Rows with three seeds, whose variance the intervals borrow. */
+const LENDERS = ["minilm-6", "minilm-12"];
 
 /** Published effects are differences of Table 1's dev scores. */
 const CLAIMS: Claim[] = [
@@ -31,16 +31,17 @@ export function bertLarge(scale: Scale): Experiment {
     );
   }
   const corpus = "en-masc";
-  const members = MEMBERS.map((row): DeclaredRun => {
+  const large = LARGE.map((row): DeclaredRun => {
     const words = `bert:google-bert/${row}`;
     // The wider an encoder, the lower its rate: BERT-large has the paper's own, 0.00005.
-    const set = row.includes("large") ? { "words.0.rateShare": 0.05 } : undefined;
+    const set = { "words.0.rateShare": 0.05 };
     return { row, spec: specify("constituency", { corpus, scale, words, seed: 2, set }) };
   });
-  const lenders = pretrainingComparison(scale).runs.filter(({ row }) => /^minilm-\d+$/.test(row));
+  const { runs } = pretrainingComparison(scale);
+  const shared = runs.filter(({ row }) => BASE.includes(row) || LENDERS.includes(row));
   return {
-    runs: [...members, ...lenders],
-    evaluations: [{ row: "ensemble", members: MEMBERS, corpus }],
+    runs: [...shared, ...large],
+    evaluations: [{ row: "ensemble", members: [...BASE, ...LARGE], corpus }],
     claims: CLAIMS,
   };
 }
