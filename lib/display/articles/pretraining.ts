@@ -36,23 +36,31 @@ function withInterval(scored: RowSummary["test"]): string | undefined {
 
 function scoreTable(results: Results, rows: readonly string[]): Promise<Table> {
   const ours = summarise(results);
+  const hasOutside = ours.some(({ outside }) => outside);
   const lines = rows.map((row) => {
     const run = ours.find((summary) => summary.row === row);
     return {
       system: nameOf(row),
       dev: withInterval(run?.dev) ?? "not run",
       test: withInterval(run?.test),
-      biomedical: withInterval(run?.outside),
+      ...(hasOutside && { biomedical: withInterval(run?.outside) }),
       "published, WSJ dev": published("kitaev-1").rows.find((line) => line.row === row)?.F1,
     };
   });
   return table(lines, `F1 with its 95% interval, at the ${results.scale} scale`);
 }
 
+const publishedRows = (): string[] => published("kitaev-1").rows.map(({ row }) => `${row}`);
+
+/** BERT-large is left to `largeRows`, unless this study has it too. */
 export function table1(results: Results): Promise<Table> {
-  const theirs = published("kitaev-1").rows.map(({ row }) => `${row}`);
+  const theirs = publishedRows().filter((row) => !row.startsWith("bert-large"));
   const rows = new Set([...results.names!, ...theirs]);
   return scoreTable(results, [...rows].filter((row) => !isRemark(row)));
+}
+
+export function largeRows(results: Results): Promise<Table> {
+  return scoreTable(results, publishedRows().filter((row) => results.names!.includes(row)));
 }
 
 export function remarks(results: Results): Promise<Table> {
