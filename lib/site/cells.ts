@@ -18,7 +18,8 @@ interface Cell {
 const whole = (text: Text): string => [text].flat().join("");
 
 function printed(text: string): string {
-  return `<pre>${escapeMarkup(stripVTControlCharacters(text))}</pre>`;
+  const lines = stripVTControlCharacters(text).split("\n");
+  return `<pre>${lines.map((line) => escapeMarkup(line)).join("\n")}</pre>`;
 }
 
 function dataAddress(bundle: Bundle, type: string): string {
