@@ -16,6 +16,7 @@ import { multilingualTuning } from "./multilingual_tuning.ts";
 import { orderingSeeds } from "./ordering_seeds.ts";
 import { pairMatrix } from "./pair_matrix.ts";
 import { pairReplication } from "./pair_replication.ts";
+import { paperScale } from "./paper_scale.ts";
 import { plantedAttention } from "./planted_attention.ts";
 import { pretrainingComparison } from "./pretraining_comparison.ts";
 import { rawText } from "./raw_text.ts";
@@ -34,6 +35,7 @@ const EXPERIMENTS = new Map([
   ["planted_attention", plantedAttention],
   ["across_papers", acrossPapers],
   ["graph_parsers", graphParsers],
+  ["paper_scale", paperScale],
   ["english", english],
   ["english_steps", englishSteps],
   ["raw_text", rawText],
