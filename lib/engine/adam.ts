@@ -42,6 +42,7 @@ export class Adam {
         slot.gradient = tf.keep(before ? backend.sum(before, gradient) : gradient);
         before?.dispose();
       });
+      backend.finish();
       return value;
     });
   }
@@ -67,10 +68,24 @@ export class Adam {
         slot.gradient = undefined;
       }
     });
+    backend.finish();
+  }
+
+  /** Whether any weight has a gradient in the pending update. */
+  get hasGradient(): boolean {
+    return this.#slots.some(({ gradient }) => gradient);
+  }
+
+  /** Drops the pending update. */
+  discard(): void {
+    for (const slot of this.#slots) {
+      slot.gradient?.dispose();
+      slot.gradient = undefined;
+    }
   }
 
   dispose(): void {
-    for (const slot of this.#slots) slot.gradient?.dispose();
+    this.discard();
     this.moments.dispose();
   }
 }

@@ -2,10 +2,11 @@
 import { argMax, range, sum } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 import { Adam } from "./adam.ts";
-import { attend, attentionCells } from "./attention.ts";
+import { attend, eachAlone, longestOf } from "./attention.ts";
 import { backend, withStockOps } from "./backend.ts";
 import { valueAndGradients } from "./gradient.ts";
 import { biLstmLayer, biRecurrence } from "./lstm.ts";
+import { rivals } from "./margins.ts";
 import * as ops from "./ops.ts";
 import { allPairScores, bestLabels, pairScores, spanScores } from "./pairs.ts";
 import { normal, Parameters } from "./parameters.ts";
@@ -153,7 +154,15 @@ const picks = [2, 0, 2, 4, 1, 2];
 const others = [0, 1, 1, 3, 4, 2];
 const [from, to] = [picks, others].map((index) => Int32Array.from(index));
 const attention = { lengths, heads: 2, divisor: 1.5 };
-const mask = range(attentionCells(attention)).map((i) => i % 3 === 0 ? 0 : 1.5);
+/** One mask, as it lies where these groups of sentences are padded together. */
+const maskFor = (groups: number[][]): number[] =>
+  groups.flatMap((group) => {
+    const places = range(longestOf(group, lengths));
+    const head = (s: number, h: number): number[] =>
+      places.flatMap((i) => places.map((j) => (s + h + 2 * i + j) % 3 === 0 ? 0 : 1.5));
+    return group.flatMap((s) => range(attention.heads).flatMap((h) => head(s, h)));
+  });
+const mask = maskFor(eachAlone(lengths));
 const source = range(rows).map((i) => i * 7 % 5);
 const lstmShapes = [[4, 40], [10, 20], [40]];
 const spanShapes = [[5, 18], [18], [18], [18], [18, 7], [7]];
@@ -205,6 +214,17 @@ export const CHECKS: readonly Check[] = [
     (x) => ops.weightedSum(x, Float32Array.from(picks), 2),
     (x) => [[plain.dot(x.flat(), picks) + 2]],
   ),
+  {
+    ...compare("rivals", [[6, 5]], (x) => {
+      const { own, values, columns } = rivals(x, picks)();
+      return picks.flatMap((_, i) => [own[i], values[i], columns[i]]);
+    }, (x) =>
+      x.map((row, i) => {
+        const rival = argMax(row, (l) => l !== picks[i]);
+        return [row[picks[i]], row[rival], rival];
+      })),
+    training: true,
+  },
   compare(
     "attention",
     [[2 * rows, 18]],
@@ -214,7 +234,7 @@ export const CHECKS: readonly Check[] = [
   compare(
     "attention with dropout",
     [[2 * rows, 18]],
-    (x) => attend(x, attention, tf.tensor(mask)),
+    (x) => attend(x, attention, tf.tensor(maskFor(backend.paddedTogether(lengths)))),
     (x) => plain.attend(x, attention, mask),
   ),
   compare(
@@ -258,8 +278,8 @@ export const CHECKS: readonly Check[] = [
     (...m) => plain.spanScores(m, picks, others),
   ),
   compare("span chart", spanShapes, (...t) => {
-    const { scores, labels } = bestLabels(spanMlp(...t), from, to);
-    return picks.flatMap((_, i) => [scores[i], labels[i]]);
+    const { values, columns } = bestLabels(spanMlp(...t), from, to)();
+    return picks.flatMap((_, i) => [values[i], columns[i]]);
   }, (...m) => plain.spanScores(m, picks, others).map((row) => [Math.max(...row), argMax(row)])),
   compare(
     "pair MLP",

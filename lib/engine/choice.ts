@@ -18,7 +18,7 @@ function defaultBackend(): "native" | "wasm" {
 }
 
 async function loadNative(): Promise<void> {
-  const { wantsFusedKernels } = await import("./native/library.ts");
+  const { wantsFusedKernels } = await import("./native/addon.ts");
   if (wantsFusedKernels) setBackend((await import("./native/fused.ts")).fused);
   else setBackend((await import("./native/stock.ts")).stock);
 }

@@ -1,5 +1,6 @@
 /** Joins hand-written gradients to the tape of TensorFlow.js, so they mix with any `tf.*` op. */
 import { backend, refuseTraining } from "./backend.ts";
+import { scoped, twin } from "./scope.ts";
 import { type Tensor, tf } from "./tfjs.ts";
 
 interface Differentiated {
@@ -10,26 +11,41 @@ interface Differentiated {
   backward(dy: Tensor, saved: Tensor[]): Tensor[];
 }
 
+const engine = tf.engine();
+const { state } = engine;
+
+function offTape<T>(work: () => T, keep?: (result: T) => Iterable<Tensor>): T {
+  state.kernelDepth++;
+  try {
+    return scoped(work, keep);
+  } finally {
+    state.kernelDepth--;
+  }
+}
+
 export function differentiable(inputs: Tensor[], forward: () => Differentiated): Tensor {
-  if (!tf.engine().isTapeOn()) return tf.tidy(() => forward().value);
-  return tf.customGrad((...args) => {
-    const { value, saved, backward } = forward();
-    (args.at(-1) as tf.GradSaveFunc)(saved);
-    return { value, gradFunc: backward };
-  })(...inputs);
+  const taping = engine.isTapeOn();
+  return offTape(() => {
+    const { value, saved: needed, backward } = forward();
+    if (!taping) return value;
+    const saved = needed.map((tensor) => engine.keep(twin(tensor)));
+    const gradient = (dys: Tensor[]): unknown => backward(dys[0], saved).map((dx) => () => dx);
+    // TensorFlow.js names a node's inputs and gradients. An array's names are its indices.
+    const node = { id: state.nextTapeNodeId, inputs, outputs: [value], saved, gradient };
+    state.nextTapeNodeId++;
+    state.activeTape.push(node as unknown as TapeNode);
+    return value;
+  }, (value) => [value]);
 }
 
 /** Runs `work` off the tape, and frees every tensor that it makes. */
 export function withoutGradient<T>(work: () => T): T {
-  const engine = tf.engine();
-  engine.state.kernelDepth++;
-  engine.startScope();
-  try {
-    return work();
-  } finally {
-    engine.endScope();
-    engine.state.kernelDepth--;
-  }
+  return offTape(work);
+}
+
+/** The same for work that makes one tensor, through which no gradient then passes. */
+export function constantOf(work: () => Tensor): Tensor {
+  return offTape(work, (value) => [value]);
 }
 
 type TapeNode = ReturnType<typeof tf.engine>["state"]["activeTape"][number];
@@ -47,12 +63,12 @@ function backpropagate(tape: TapeNode[], inputs: Tensor[], loss: Tensor): Map<nu
   });
   const gradients = new Map<number, Tensor>([[loss.id, tf.onesLike(loss)]]);
   while (tape.length > 0) {
-    const { inputs, outputs, gradient, kernelName, saved } = tape.at(-1)!;
+    const { inputs, outputs, gradient, kernelName, saved = [] } = tape.at(-1)!;
     const names = wanted[tape.length - 1];
     const dys = outputs.map(({ id }) => gradients.get(id)!);
     if (names.length > 0 && dys.some(Boolean)) {
       if (!gradient) throw new Error(`TensorFlow.js has no gradient for ${kernelName}`);
-      tf.tidy(() => {
+      scoped(() => {
         const dxs = gradient([...dys]);
         const results: Tensor[] = [];
         for (const name of names) {
@@ -61,15 +77,16 @@ function backpropagate(tape: TapeNode[], inputs: Tensor[], loss: Tensor): Map<nu
           let dx = dxs[name]();
           if (before) dx = backend.sum(before, dx);
           // Each entry is freed on its own, so none may be the same tensor as another.
-          else if (dys.includes(dx) || results.includes(dx)) dx = tf.clone(dx);
+          else if (dys.includes(dx) || results.includes(dx)) dx = twin(dx);
           before?.dispose();
           gradients.set(id, dx);
           results.push(dx);
         }
         return results;
-      });
+      }, (results) => results);
     }
-    tf.dispose([dys, saved]);
+    for (const tensor of dys) tensor?.dispose();
+    for (const tensor of saved) tensor.dispose();
     tape.pop();
   }
   return gradients;
@@ -84,12 +101,11 @@ export function valueAndGradients(
   inputs: Tensor[],
 ): { value: number; gradients: (Tensor | undefined)[] } {
   if (!backend.trains) refuseTraining();
-  const { state } = tf.engine();
   const tape: TapeNode[] = [];
   state.activeTape = tape;
   try {
     state.gradientDepth = 1;
-    const value = tf.tidy(loss);
+    const value = scoped(loss, (value) => [value]);
     state.gradientDepth = 0;
     const gradients = backpropagate(tape, inputs, value);
     return { value: value.dataSync()[0], gradients: inputs.map(({ id }) => gradients.get(id)) };

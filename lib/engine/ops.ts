@@ -1,6 +1,6 @@
 /** Differentiable ops over matrices. `lib/parts.ts` offers all that this file exports. */
 import type { Random } from "../support/random.ts";
-import { backend } from "./backend.ts";
+import { backend, type Maxima } from "./backend.ts";
 import { differentiable } from "./gradient.ts";
 import { type Tensor, tf } from "./tfjs.ts";
 
@@ -88,6 +88,6 @@ export function dropoutMask(shape: number[], rate: number, noise: Random): Tenso
 }
 
 /** The largest value of each row of x: [rows, width], and its column. Not differentiable. */
-export function rowMaxima(x: Tensor): { values: Float32Array; columns: Int32Array } {
-  return backend.rowMaxima(x);
+export function rowMaxima(x: Tensor): Maxima {
+  return backend.rowMaxima(x)();
 }

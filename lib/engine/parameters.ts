@@ -3,7 +3,7 @@ import { sum } from "../support/arrays.ts";
 import { ParselabError } from "../support/errors.ts";
 import { Random } from "../support/random.ts";
 import type { Weights } from "../support/safetensors.ts";
-import { backend, type Variable } from "./backend.ts";
+import { backend, type RowStore, type Variable } from "./backend.ts";
 import "./tf.ts";
 
 export interface Parameter extends Variable {
@@ -33,16 +33,17 @@ export class Parameters {
     private readonly prefix = "",
     readonly all: Map<string, Parameter> = new Map(),
     private readonly rate = 1,
+    private readonly stores: RowStore[] = [],
   ) {}
 
   /** A view that puts `name.` before the names of the parameters added through it. */
   scope(name: string): Parameters {
-    return new Parameters(this.origin, `${this.prefix}${name}.`, this.all, this.rate);
+    return new Parameters(this.origin, `${this.prefix}${name}.`, this.all, this.rate, this.stores);
   }
 
   /** A view whose parameters learn at this share of the rate. */
   atRate(share: number): Parameters {
-    return new Parameters(this.origin, this.prefix, this.all, this.rate * share);
+    return new Parameters(this.origin, this.prefix, this.all, this.rate * share, this.stores);
   }
 
   add(name: string, shape: number[], initialiser: Initialiser, trainable = true): Parameter {
@@ -59,6 +60,12 @@ export class Parameters {
     const parameter = Object.assign(backend.variable(shape, values), { rate, trainable: rate > 0 });
     this.all.set(name, parameter);
     return parameter;
+  }
+
+  /** Room on the device for rows that follow from the weights, and are freed with them. */
+  rowStore(rows: number, width: number): RowStore {
+    this.stores.push(backend.rowStore(rows, width));
+    return this.stores.at(-1)!;
   }
 
   /** The number of weights in this scope, frozen ones included. */
@@ -80,6 +87,7 @@ export class Parameters {
 
   dispose(): void {
     for (const parameter of this.all.values()) parameter.dispose();
+    for (const store of this.stores.splice(0)) store.dispose();
     this.all.clear();
   }
 }

@@ -57,7 +57,9 @@ export function symbolRows(
   sentences: readonly Sentence[],
   ofWords: (sentence: Sentence) => number[],
 ): number[] {
-  return sentences.flatMap((sentence) => [START, ...ofWords(sentence), STOP]);
+  const rows: number[] = [];
+  for (const sentence of sentences) rows.push(START, ...ofWords(sentence), STOP);
+  return rows;
 }
 
 /** What `embed` returns, from a table of [symbols, width] and each word's row in it. */

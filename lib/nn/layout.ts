@@ -45,7 +45,11 @@ export class Layout {
 
   /** The rows of every sentence's words. */
   innerRows(): number[] {
-    return this.lengths.flatMap((_, s) => this.wordRows(s));
+    const rows: number[] = [];
+    this.wordCounts.forEach((n, s) => {
+      for (let t = 1; t <= n; t++) rows.push(this.starts[s] + t);
+    });
+    return rows;
   }
 
   /** Cuts one value for each word into a list for each sentence. */

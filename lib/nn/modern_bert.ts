@@ -1,9 +1,8 @@
 /** The layers of ModernBERT (Warner et al. 2025): rotary positions, gates, and norms that go first. */
-import { attend, attentionCells } from "../engine/attention.ts";
-import { add, dropoutMask, gather, gelu, indices, scale } from "../engine/ops.ts";
+import { attend, attentionMask } from "../engine/attention.ts";
+import { add, gather, gelu, indices, scale } from "../engine/ops.ts";
 import type { Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
-import { range } from "../support/arrays.ts";
 import { count, z } from "../support/schema.ts";
 import type { Dense } from "./adapter.ts";
 import type { BertConfig, BertLayer, BertStage } from "./bert.ts";
@@ -33,30 +32,34 @@ export function modernInput(parameters: Parameters, config: BertConfig): BertSta
  */
 function rotate(qkv: tf.Tensor, layout: Layout, heads: number, theta: number): tf.Tensor {
   const half = qkv.shape[1]! / (6 * heads);
-  const longest = Math.max(...layout.lengths);
-  // For each position, a head of values and then a head of queries or keys: [2 × longest, 2 × half].
-  const cosines = new Float32Array(longest * 4 * half).fill(1);
-  const sines = new Float32Array(longest * 4 * half);
+  const [cosines, sines] = turnsOf(layout, half, theta);
+  const byHead = tf.reshape(qkv, [-1, heads, 2 * half]);
+  const swapped = tf.concat(tf.split(byHead, 2, 2).reverse(), 2);
+  return tf.reshape(add(scale(byHead, cosines), scale(swapped, sines)), qkv.shape);
+}
+
+/** For each row's query, key and value, what multiplies a head and its swapped halves: [3 × rows, 1, 2 × half]. */
+function turnsOf(layout: Layout, half: number, theta: number): tf.Tensor[] {
+  // Row 0 leaves a head as it is, and row t turns it for position t.
+  const cosines = new Float32Array(layout.longest * 2 * half);
+  const sines = new Float32Array(cosines.length);
   for (let j = 0; j < half; j++) {
     const frequency = theta ** (-j / half);
-    for (let t = 0; t < longest; t++) {
-      const at = (2 * t + 1) * 2 * half + j;
+    for (let t = 0; t < layout.longest; t++) {
+      const at = t * 2 * half + j;
       cosines[at] = Math.cos(t * frequency);
       cosines[at + half] = cosines[at];
       sines[at + half] = Math.sin(t * frequency);
       sines[at] = -sines[at + half];
     }
   }
-  const turns = range(3 * heads).map((slot) => Number(slot < 2 * heads));
-  const rows = indices(
-    [...layout.map((_, t) => t)].flatMap((t) => turns.map((turn) => 2 * t + turn)),
-  );
-  const spread = (table: Float32Array): tf.Tensor =>
-    tf.reshape(gather(tf.tensor(table, [2 * longest, 2 * half]), rows), qkv.shape);
-  const halves = tf.reshape(qkv, [-1, half]);
-  const otherHalves = indices(range(halves.shape[0]).map((i) => i % 2 === 0 ? i + 1 : i - 1));
-  const swapped = tf.reshape(gather(halves, otherHalves), qkv.shape);
-  return add(scale(qkv, spread(cosines)), scale(swapped, spread(sines)));
+  const positions = layout.map((_, t) => t);
+  const rows = new Int32Array(3 * layout.rows);
+  for (let i = 0; i < positions.length; i++) rows.fill(positions[i], 3 * i, 3 * i + 2);
+  return [cosines, sines].map((table) => {
+    const spread = gather(tf.tensor(table, [layout.longest, 2 * half]), indices(rows));
+    return tf.reshape(spread, [-1, 1, 2 * half]);
+  });
 }
 
 /** @param depth counted from 0. The first layer has no norm before it, and the last one after it. */
@@ -84,7 +87,7 @@ export function modernLayer(
   return (x, layout, noise, picks) => {
     const shape = { lengths: layout.lengths, heads, divisor: Math.sqrt(width / heads), reach };
     const rate = config.attention_probs_dropout_prob;
-    const mask = noise && rate > 0 ? dropoutMask([attentionCells(shape)], rate, noise) : undefined;
+    const mask = attentionMask(shape, rate, noise);
     const picked = (all: tf.Tensor): tf.Tensor => picks ? gather(all, picks) : all;
     const turned = rotate(qkv(attentionNorm?.(x) ?? x), layout, heads, theta);
     const change = out(picked(attend(turned, shape, mask)));

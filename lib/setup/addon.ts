@@ -15,7 +15,6 @@ export function addonArguments(): string[] {
     "-DNAPI_VERSION=8",
     "-DNODE_GYP_MODULE_NAME=tfjs_binding",
     `-I${headers.include_dir}`,
-    join(binding, "tfjs_backend.cc"),
-    join(binding, "tfjs_binding.cc"),
+    `-I${binding}`,
   ];
 }

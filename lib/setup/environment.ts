@@ -6,6 +6,7 @@ import { notify, ParselabError } from "../support/errors.ts";
 import { sha256 } from "../support/files.ts";
 import { cachePath, folderSettings, packagePath } from "../support/paths.ts";
 import { runQuietly } from "../support/process.ts";
+import { cards } from "./cards.ts";
 import { createEnvironment } from "./conda.ts";
 
 export { createEnvironment };
@@ -17,9 +18,25 @@ export interface Environment {
   readonly addon: string;
 }
 
-/** Raised when a change here or in `addon.ts` needs environments to be built again. */
+/** Raised when a change here needs environments to be built again. */
 const RECIPE = 1;
-const ADDON = "tfjs_binding.node";
+/**
+ * conda-forge's CUDA TensorFlow brings none of the libraries that it opens, nor the ptxas and
+ * libdevice with which it compiles some ops as it runs.
+ */
+const CUDA_PACKAGES = [
+  "cuda-nvcc-tools",
+  "cuda-cudart",
+  "cuda-cupti",
+  "libcublas",
+  "libcufft",
+  "libcurand",
+  "libcusolver",
+  "libcusparse",
+  "libnvjitlink",
+  "cudnn=9",
+  "nccl",
+];
 const STILL_WORKS = "`score` and `data` work without TensorFlow.";
 
 export function requestedDevice(): "cpu" | "cuda" {
@@ -32,9 +49,9 @@ export function requestedDevice(): "cpu" | "cuda" {
 export function environmentFile(os: typeof Deno.build.os = Deno.build.os): string {
   const text = Deno.readTextFileSync(packagePath("environment.yml"));
   const tensorflow = /^( *- )libtensorflow=(.*)=cpu\*/m;
-  // CUDA's TensorFlow compiles some ops as it runs, with ptxas and libdevice, and brings neither.
   if (requestedDevice() === "cuda") {
-    return text.replace(tensorflow, "$1libtensorflow=$2=cuda*\n$1cuda-nvcc-tools");
+    const packages = ["libtensorflow=$2=cuda*", ...CUDA_PACKAGES];
+    return text.replace(tensorflow, packages.map((name) => `$1${name}`).join("\n"));
   }
   // conda-forge stopped building for macOS during 2.19.
   if (os === "darwin") return text.replace(tensorflow, "$1libtensorflow >=2.18,<=$2 cpu*");
@@ -52,9 +69,14 @@ export function environmentName(text: string): string {
 }
 
 /** The program and arguments that build a shared library against the prefix's TensorFlow. */
-export function compilerCall(prefix: string, args: string[]): [string, string[]] {
+export function compilerCall(
+  prefix: string,
+  args: string[],
+  os: typeof Deno.build.os = Deno.build.os,
+): [string, string[]] {
   const library = join(prefix, "lib");
-  return [join(prefix, "bin", "c++"), [
+  // These are the names that conda-forge's cxx-compiler promises.
+  return [join(prefix, "bin", os === "darwin" ? "clang++" : "c++"), [
     "-std=c++17",
     "-shared",
     "-fPIC",
@@ -65,7 +87,7 @@ export function compilerCall(prefix: string, args: string[]): [string, string[]]
     "-ltensorflow",
     "-ltensorflow_framework",
     `-Wl,-rpath,${library}`,
-    ...(Deno.build.os === "darwin" ? ["-undefined", "dynamic_lookup"] : ["-Wl,-z,nodelete"]),
+    ...(os === "darwin" ? ["-undefined", "dynamic_lookup"] : ["-Wl,-z,nodelete"]),
   ]];
 }
 
@@ -73,10 +95,43 @@ async function build(prefix: string, text: string): Promise<void> {
   if (Deno.build.os === "windows") {
     throw new ParselabError("conda-forge has no libtensorflow for Windows; run parselab in WSL.");
   }
+  // A cluster's login node has no driver, and conda would then find no build for a GPU.
+  if (requestedDevice() === "cuda" && cards().length === 0) {
+    process.env.CONDA_OVERRIDE_CUDA ||= "12";
+  }
   await createEnvironment(prefix, text, "TensorFlow, a compiler and Jupyter");
-  notify("Compiling the TensorFlow addon");
-  const args = [...(await import("./addon.ts")).addonArguments(), "-o", join(prefix, ADDON)];
-  await runQuietly("Compiling the addon", ...compilerCall(prefix, args), `${prefix}.log`);
+}
+
+/**
+ * The path of a shared library that is compiled once for each `recipe`: its sources, and whatever
+ * else it depends on.
+ */
+export async function compiledOnce(
+  prefix: string,
+  what: string,
+  recipe: readonly string[],
+  argumentsOf: () => string[] | Promise<string[]>,
+): Promise<string> {
+  const home = join(prefix, "compiled", sha256(recipe.join()).slice(0, 12));
+  const libraryIn = (folder: string): string => join(folder, "library.so");
+  return libraryIn(
+    await buildOnce(home, async (folder) => {
+      notify(`Compiling ${what}`);
+      await Deno.mkdir(folder);
+      const call = compilerCall(prefix, [...await argumentsOf(), "-o", libraryIn(folder)]);
+      await runQuietly(`Compiling ${what}`, ...call, `${folder}.log`);
+    }),
+  );
+}
+
+function compiledAddon(prefix: string): Promise<string> {
+  const sources = ["addon.cc", "addon.ts"].map((name) => packagePath("lib", "setup", name));
+  return compiledOnce(
+    prefix,
+    "the TensorFlow addon",
+    sources.map((path) => Deno.readTextFileSync(path)),
+    async () => [...(await import("./addon.ts")).addonArguments(), sources[0]],
+  );
 }
 
 /** What CUDA's TensorFlow must find set as it loads. A value that the user set stands. */
@@ -85,8 +140,8 @@ export function cudaVariables(prefix: string): Record<string, string> {
   const tools = `--xla_gpu_cuda_data_dir=${JSON.stringify(prefix)}`;
   return {
     XLA_FLAGS: flags.includes("--xla_gpu_cuda_data_dir") ? flags : `${flags} ${tools}`.trim(),
-    // Only TensorFlow's warnings say which driver, library or tool it did not find.
-    TF_CPP_MIN_LOG_LEVEL: Deno.env.get("TF_CPP_MIN_LOG_LEVEL") || "1",
+    // The default allocator doubles what it holds, and so starves other runs on the card.
+    TF_GPU_ALLOCATOR: Deno.env.get("TF_GPU_ALLOCATOR") || "cuda_malloc_async",
   };
 }
 
@@ -102,7 +157,7 @@ export async function ensureEnvironment(): Promise<Environment> {
   // Paths into the prefix get stored, so they must not lead through a link that may go.
   const prefix = Deno.realPathSync(built);
   if (requestedDevice() === "cuda") Object.assign(process.env, cudaVariables(prefix));
-  return { prefix, addon: join(prefix, ADDON) };
+  return { prefix, addon: await compiledAddon(prefix) };
 }
 
 /** What a child needs in order to find the pinned programs and the user's folders. */

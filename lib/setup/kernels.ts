@@ -1,12 +1,9 @@
 /** Compiles the fused CPU kernels of `lib/engine/kernels` for this processor, once. */
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
-import { notify, ParselabError } from "../support/errors.ts";
-import { sha256 } from "../support/files.ts";
+import { ParselabError } from "../support/errors.ts";
 import { packagePath } from "../support/paths.ts";
-import { runProgram } from "../support/process.ts";
-import { compilerCall, type Environment } from "./environment.ts";
-import { buildOnce } from "../support/build_once.ts";
+import { compiledOnce, type Environment } from "./environment.ts";
 
 const FLAGS = [
   "-O3",
@@ -37,16 +34,13 @@ export function processorFlags(): string {
 }
 
 /** The path of the compiled plugin. */
-export async function ensureKernels({ prefix }: Environment): Promise<string> {
+export function ensureKernels({ prefix }: Environment): Promise<string> {
   const sources = packagePath("lib", "engine", "kernels");
   const texts = [...Deno.readDirSync(sources)].map(({ name }) => name).sort()
     .map((name) => Deno.readTextFileSync(join(sources, name)));
-  const key = sha256([...texts, ...FLAGS, processorFlags()].join()).slice(0, 12);
-  const folder = await buildOnce(join(prefix, "kernels", key), async (folder) => {
-    notify("Compiling the CPU kernels");
-    await Deno.mkdir(folder);
-    const args = [...FLAGS, join(sources, "plugin.cc"), "-o", join(folder, "plugin.so")];
-    await runProgram("Compiling the kernels", ...compilerCall(prefix, args));
-  });
-  return join(folder, "plugin.so");
+  const recipe = [...texts, ...FLAGS, processorFlags()];
+  return compiledOnce(prefix, "the CPU kernels", recipe, () => [
+    ...FLAGS,
+    join(sources, "plugin.cc"),
+  ]);
 }

@@ -16,7 +16,9 @@ export function variance(values: readonly number[]): number {
 
 /** 0 … n − 1. */
 export function range(n: number): number[] {
-  return Array.from({ length: n }, (_, i) => i);
+  const numbers: number[] = [];
+  for (let i = 0; i < n; i++) numbers.push(i);
+  return numbers;
 }
 
 export function median(values: readonly number[]): number {

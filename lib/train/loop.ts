@@ -1,10 +1,12 @@
 /** The one training loop. A step depends only on the seed, its number and the weights before it. */
 import { Adam } from "../engine/adam.ts";
 import { useNative } from "../engine/choice.ts";
+import { resetRoom, withinMemory } from "../engine/memory.ts";
+import { settle } from "../engine/scope.ts";
 import { tf } from "../engine/tf.ts";
 import type { Network } from "../models/network.ts";
 import { type Example, inputOf } from "../network/model.ts";
-import { subBatches } from "../network/predict.ts";
+import { mostWords, subBatches } from "../network/predict.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { sum } from "../support/arrays.ts";
 import { notify, ParselabError } from "../support/errors.ts";
@@ -61,6 +63,7 @@ export class Stepper<Analysis> implements Disposable {
 
   constructor(private readonly training: Learner<Analysis>) {
     const { network, examples, settings, seed, exponent } = training;
+    resetRoom();
     this.adam = new Adam(network.parameters, settings.adam);
     this.order = exponent === undefined || "sizes" in examples
       ? new BatchOrder(examples, settings, seed)
@@ -79,8 +82,7 @@ export class Stepper<Analysis> implements Disposable {
     rate: number,
   ): { loss: number; words: number } {
     const { network: { model }, settings, seed, loss: custom } = this.training;
-    const noise = new Random(seed, "noise", step);
-    const loss = sum(
+    const accumulate = (noise: Random): number[] =>
       subBatches(examples, settings.subBatchWords).map((members) => {
         const part = members.map((i) => examples[i]);
         const lossOf = (): tf.Tensor => {
@@ -92,8 +94,16 @@ export class Stepper<Analysis> implements Disposable {
           return tf.mul(losses.reduce((a, b) => tf.add(a, b)), 1 / losses.length);
         };
         return this.adam.accumulate(() => withProducts(settings, lossOf));
-      }),
-    );
+      });
+    const loss = withinMemory(() => {
+      this.adam.discard();
+      return sum(accumulate(new Random(seed, "noise", step)));
+    }, () => mostWords(examples));
+    if (!this.adam.hasGradient) {
+      throw new ParselabError(
+        `no weight has a gradient at step ${step}, so nothing would be learned`,
+      );
+    }
     if (!Number.isFinite(loss)) {
       throw new ParselabError(
         `the loss is ${loss} at step ${step}, so training stopped; try a learning rate below ` +
@@ -135,6 +145,7 @@ export async function trainNetwork<Analysis>(
   const save = (path: string): Promise<void> =>
     writeCheckpoint(path, { position: at, current: weights(), best, adam: moments.snapshot() });
   let { at, best } = await start();
+  settle();
   let saveAt = performance.now() + SHORTEST_PAUSE_MS;
 
   const products = productsOf(training.settings);

@@ -34,16 +34,24 @@ export interface Visitor {
 
 /** Visits a tree in reading order. */
 export function walk(tree: Tree, visitor: Visitor): void {
-  const pending = [{ node: tree, entered: false }];
-  while (pending.length > 0) {
-    const { node, entered } = pending.pop()!;
-    if (isLeaf(node)) visitor.leaf?.(node);
-    else if (entered) visitor.leave?.(node);
+  // The phrases that are open, and how many children of each have been visited.
+  const open: Phrase[] = [];
+  const visited: number[] = [];
+  for (let node: Tree | undefined = tree;;) {
+    if (!node) {
+      visited.pop();
+      const phrase = open.pop()!;
+      visitor.leave?.(phrase);
+    } else if (isLeaf(node)) visitor.leaf?.(node);
     else {
       visitor.enter?.(node);
-      pending.push({ node, entered: true });
-      for (const child of node.children.toReversed()) pending.push({ node: child, entered: false });
+      open.push(node);
+      visited.push(0);
     }
+    const top = open.length - 1;
+    if (top < 0) return;
+    node = open[top].children[visited[top]];
+    visited[top]++;
   }
 }
 
@@ -96,8 +104,8 @@ export function wordsOf(tree: Tree): string[] {
   return leaves(tree).map((leaf) => leaf.word);
 }
 
-function doubted(confidence?: number): Pick<Phrase, "confidence"> | undefined {
-  return confidence === undefined ? undefined : { confidence };
+function doubted<T extends object>(phrase: T, confidence?: number): T {
+  return confidence === undefined ? phrase : { ...phrase, confidence };
 }
 
 /** Every phrase of a tree as a bracket, parents first. */
@@ -110,8 +118,8 @@ export function brackets(tree: Tree): Bracket[] {
       position++;
     },
     enter({ label, confidence }): void {
-      all.push({ label, start: position, end: position, ...doubted(confidence) });
-      open.push(all.at(-1)!);
+      all.push(doubted({ label, start: position, end: position }, confidence));
+      open.push(all[all.length - 1]);
     },
     leave(): void {
       open.pop()!.end = position;
@@ -122,18 +130,21 @@ export function brackets(tree: Tree): Bracket[] {
 
 /** The inverse of `brackets`, for nested brackets of which the first covers all the words. */
 export function fromBrackets(nested: readonly Bracket[], words: readonly Leaf[]): Phrase {
-  const root = { label: nested[0].label, children: [] as Tree[] };
-  const open = [{ children: root.children, end: words.length }];
+  // A phrase is made when it ends, from the trees that were finished since it began.
+  const finished: Tree[] = [];
+  const open: Bracket[] = [];
+  const firsts: number[] = [];
   let next = 1;
-  words.forEach((leaf, position) => {
-    while (open.at(-1)!.end <= position) open.pop();
-    for (; nested[next]?.start === position; next++) {
-      const children: Tree[] = [];
-      const { label, end, confidence } = nested[next];
-      open.at(-1)!.children.push({ label, children, ...doubted(confidence) });
-      open.push({ children, end });
+  for (let position = 0; position < words.length; position++) {
+    for (; next < nested.length && nested[next].start === position; next++) {
+      open.push(nested[next]);
+      firsts.push(finished.length);
     }
-    open.at(-1)!.children.push(leaf);
-  });
-  return root;
+    finished.push(words[position]);
+    while (open.length > 0 && open[open.length - 1].end <= position + 1) {
+      const { label, confidence } = open.pop()!;
+      finished.push(doubted({ label, children: finished.splice(firsts.pop()!) }, confidence));
+    }
+  }
+  return { label: nested[0].label, children: finished };
 }

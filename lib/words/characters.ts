@@ -42,30 +42,35 @@ export const characters: WordsKind<z.infer<typeof CharacterSettings>, string[]> 
       width: 2 * hidden,
       embed(sentences, noise): tf.Tensor {
         // Each distinct word of the batch is read once. START and STOP are their symbol, thrice.
-        const spellings = [UNKNOWN, START, STOP].map((s) => [WORD_START, s, s, s, WORD_END]);
+        const letters = [UNKNOWN, START, STOP].flatMap((s) => [WORD_START, s, s, s, WORD_END]);
+        const lengths = [5, 5, 5];
         const seen = new Map<string, number>();
-        const rows = symbolRows(sentences, ({ words }) =>
-          words.map((word) => {
-            if (!seen.has(word)) {
-              const letters = Array.from(spelling(word), (c) => ids.get(c) ?? UNKNOWN);
-              seen.set(word, spellings.length);
-              spellings.push([WORD_START, ...letters, WORD_END]);
-            }
-            return seen.get(word)!;
-          }));
-        const layout = new Layout(spellings.map((letters) => letters.length));
-        const letters = layout.map((w, t) => spellings[w][t]);
+        const spell = (word: string): number => {
+          const before = letters.length;
+          letters.push(WORD_START);
+          for (const letter of spelling(word)) letters.push(ids.get(letter) ?? UNKNOWN);
+          letters.push(WORD_END);
+          seen.set(word, lengths.length);
+          lengths.push(letters.length - before);
+          return lengths.length - 1;
+        };
+        const rows = symbolRows(
+          sentences,
+          ({ words }) => words.map((w) => seen.get(w) ?? spell(w)),
+        );
+        const layout = new Layout(lengths);
         // Without dropout every use of a character is alike, so the LSTM reads the table itself.
         const states =
           (noise && settings.dropout > 0
             ? read(dropout(gather(table.value, indices(letters)), settings.dropout, noise), layout)
             : read(table.value, layout, undefined, letters)).at(-1)!;
         // With a row for each direction: the forward state at the end, the backward at the start.
-        const finals = rows.flatMap((w) => {
+        const finals: number[] = [];
+        for (const w of rows) {
           const first = layout.starts[w];
-          const last = first + layout.lengths[w] - 1;
-          return [2 * last, 2 * first + 1];
-        });
+          const last = first + lengths[w] - 1;
+          finals.push(2 * last, 2 * first + 1);
+        }
         const halves = gather(tf.reshape(states, [-1, hidden]), indices(finals));
         return tf.reshape(halves, [-1, 2 * hidden]);
       },

@@ -1,21 +1,21 @@
 /** Products in 8 bits, by `kernels/eight_bits.h`. A matrix of weights is rounded at its first use. */
 import { differentiable } from "../gradient.ts";
-import { eightBitsAllowed } from "../precision.ts";
+import { allowed } from "../scope.ts";
 import { integer, type Tensor, tf } from "../tfjs.ts";
 import { NOTHING, op } from "./raw.ts";
-import { keptForms } from "./variable.ts";
+import type { Current } from "./variable.ts";
 
 /** A smaller matrix costs little, and often gives the final scores. */
 const LEAST_SIDE = 256;
 
-export function takesEightBits(W: Tensor): boolean {
-  return eightBitsAllowed && keptForms.has(W) && W.shape.every((side) => side >= LEAST_SIDE);
+export function takesEightBits(W: Current): boolean {
+  return allowed.eightBits && W.forms !== undefined && W.shape.every((side) => side >= LEAST_SIDE);
 }
 
-function rounded(W: Tensor, kernel: string): Tensor {
-  const forms = keptForms.get(W)!;
-  if (!forms.has(kernel)) forms.set(kernel, tf.keep(op(kernel, [W])));
-  return forms.get(kernel)!;
+function rounded(W: Current, kernel: string): Tensor {
+  const forms = W.forms!;
+  forms[kernel] ??= tf.keep(op(kernel, [W]));
+  return forms[kernel];
 }
 
 /** x·W + b, with a gradient for x alone. */

@@ -1,38 +1,49 @@
 /** Weights in TensorFlow's resource variables, so that updates happen in place. */
-import type { Variable } from "../backend.ts";
+import { range } from "../../support/arrays.ts";
+import type { RowStore, Variable } from "../backend.ts";
 import { withoutGradient } from "../gradient.ts";
-import { type Tensor, tf } from "../tfjs.ts";
-import { attr, FLOAT, op, ops } from "./raw.ts";
+import { indices, type Tensor, tf } from "../tfjs.ts";
+import { library } from "./library.ts";
+import { finish, isLost } from "./queue.ts";
+import { attr, op, ops, wide } from "./raw.ts";
+import { FLOAT, ints } from "./value.ts";
 
 const DTYPE = attr.type("dtype", FLOAT);
 // TensorFlow's reserved name for a variable that is freed with its last handle.
 const ANONYMOUS = attr.string("shared_name", "cd2c89b7-88b7-44c8-ad83-06c2a9158347");
 
-/** For each variable's current value, the other forms of it that are kept until it changes. */
-export const keptForms: WeakMap<Tensor, Map<string, Tensor>> = new WeakMap();
+/** A variable's current value, with the other forms of it that are kept until it changes. */
+export type Current = Tensor & { forms?: Record<string, Tensor> };
+
+function handleOf(shape: number[]): Tensor {
+  // Every handle has the shape attribute "vector", so that TensorFlow caches one kernel for all.
+  const handle = tf.keep(op("VarHandleOp", [], DTYPE, attr.shape("shape", [-1]), ANONYMOUS));
+  library.valueOfInput(handle).contents = shape;
+  return handle;
+}
 
 export class ResourceVariable implements Variable {
   readonly handle: Tensor;
-  #value?: Tensor;
+  #value?: Current;
 
   constructor(readonly shape: number[], values: Float32Array) {
-    // Every handle has the shape attribute "vector", so that TensorFlow caches one kernel for all.
-    this.handle = tf.keep(op("VarHandleOp", [], DTYPE, attr.shape("shape", [-1]), ANONYMOUS));
+    this.handle = handleOf(shape);
     this.assign(values);
   }
 
   get value(): Tensor {
+    if (this.#value && isLost(library.valueOfInput(this.#value))) this.release();
     if (!this.#value) {
       this.#value = tf.keep(op("ReadVariableOp", [this.handle], DTYPE));
-      keptForms.set(this.#value, new Map());
+      this.#value.forms = {};
     }
     return this.#value;
   }
 
   release(): void {
     if (!this.#value) return;
-    for (const form of keptForms.get(this.#value)!.values()) form.dispose();
-    keptForms.delete(this.#value);
+    for (const name in this.#value.forms) this.#value.forms[name].dispose();
+    this.#value.forms = undefined;
     this.#value.dispose();
     this.#value = undefined;
   }
@@ -55,4 +66,21 @@ export class ResourceVariable implements Variable {
     this.release();
     this.handle.dispose();
   }
+}
+
+/** On a CPU, the rows that are never written take no memory. */
+export function rowStore(rows: number, width: number): RowStore {
+  const handle = handleOf([rows, width]);
+  withoutGradient(() => {
+    ops("AssignVariableOp", [handle, op("Empty", [ints([rows, width])], DTYPE)], 0, DTYPE);
+  });
+  return {
+    write(first, x): void {
+      const places = range(x.shape[0]).map((row) => first + row);
+      withoutGradient(() => ops("ResourceScatterUpdate", [handle, wide(indices(places)), x], 0));
+      finish();
+    },
+    read: (rows) => op("ResourceGather", [handle, wide(indices(rows))], DTYPE),
+    dispose: () => handle.dispose(),
+  };
 }

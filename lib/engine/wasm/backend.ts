@@ -2,7 +2,14 @@
  * The back end of WebAssembly, which parses and does not train. Nothing that it imports needs Deno
  * or a file system, so it also runs in a web page.
  */
-import { type Backend, refuseTraining, type Variable } from "../backend.ts";
+import { eachAlone } from "../attention.ts";
+import {
+  type Backend,
+  type Maxima,
+  type Pending,
+  refuseTraining,
+  type Variable,
+} from "../backend.ts";
 import { stepByStep } from "../projected_lstm.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { attend } from "./attention.ts";
@@ -50,10 +57,14 @@ export const wasm: Backend = {
   tfjsName: "wasm",
   about: { library: `TensorFlow.js ${version} for WebAssembly`, ops: "WebAssembly on one thread" },
   device: "cpu",
+  room: 1,
+  queues: false,
   trains: false,
   roundsToBfloat16: () => false,
   tensorCount: () => library.numDataIds(),
   variable: (shape, values) => new FixedVariable(shape, values),
+  rowStore: refuseTraining,
+  finish(): void {},
   applyAdam: refuseTraining,
   affine,
   sum: tf.add,
@@ -65,8 +76,13 @@ export const wasm: Backend = {
   layerNorm,
   crossEntropy,
   dropoutMask: refuseTraining,
-  rowMaxima,
+  rowMaxima(x): Pending<Maxima> {
+    const maxima = rowMaxima(x);
+    return () => maxima;
+  },
+  rivals: refuseTraining,
   attend,
+  paddedTogether: eachAlone,
   biLstmLayer: (x, lengths, { W, U, b }, source) =>
     tf.tidy(() => biRecurrence(affine(x, W, b), lengths, U, source)),
   biRecurrence,

@@ -1,6 +1,7 @@
 /** Scores all pairs of rows, a few at a time, so that their hidden layers stay in the cache. */
+import type { Maxima, Pending } from "../backend.ts";
 import { LAYER_NORM_EPSILON } from "../ops.ts";
-import { type BestLabels, bestOfRows, inChunks, type PairMlp, type SpanMlp } from "../pairs.ts";
+import { bestOfRows, inChunks, type PairMlp, type SpanMlp } from "../pairs.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { blank, checkIndices, checkShape, floats } from "./heap.ts";
 import { affine } from "./product.ts";
@@ -10,7 +11,7 @@ type Rows = ArrayLike<number>;
 
 const CHUNK = 256;
 
-export function bestLabels(mlp: SpanMlp, from: Int32Array, to: Int32Array): BestLabels {
+export function bestLabels(mlp: SpanMlp, from: Int32Array, to: Int32Array): Pending<Maxima> {
   const { x, b1, gain, bias, W2, b2 } = mlp;
   checkShape(b1, x.shape[1]!);
   checkIndices(from, x.shape[0]);

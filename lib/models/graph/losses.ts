@@ -1,8 +1,9 @@
 /** The graph parser's losses, each summed over a batch's words. */
+import { cellSum, rivals } from "../../engine/margins.ts";
 import { crossEntropy, weightedSum } from "../../engine/ops.ts";
 import { pairScores } from "../../engine/pairs.ts";
 import { tf } from "../../engine/tf.ts";
-import { argMax, range, sum } from "../../support/arrays.ts";
+import { range, sum } from "../../support/arrays.ts";
 import { headRows } from "../arcs/parser.ts";
 import { arcMatrices, type GraphScores, labelScores } from "./scores.ts";
 
@@ -14,7 +15,7 @@ export type Decoder = (scores: ArrayLike<number>, n: number) => number[];
  */
 export function arcMargin(scores: GraphScores, gold: number[][], decode: Decoder): tf.Tensor {
   const { layout } = scores;
-  const rivals = arcMatrices(scores).map((arcs, s) => {
+  const best = arcMatrices(scores).map((arcs, s) => {
     const n = gold[s].length;
     // Every tree has n arcs, so taking 1 from gold arcs is adding 1 to all the others.
     for (const [d, head] of gold[s].entries()) arcs[d * (n + 1) + head] -= 1;
@@ -25,7 +26,7 @@ export function arcMargin(scores: GraphScores, gold: number[][], decode: Decoder
     return total(rival) <= total(gold[s]) ? gold[s] : rival;
   });
   const ours = headRows(gold, layout);
-  const theirs = headRows(rivals, layout);
+  const theirs = headRows(best, layout);
   const wrong = (rows: number[]): number[] => rows.filter((_, i) => ours[i] !== theirs[i]);
   const dependents = wrong(layout.innerRows());
   const errors = dependents.length;
@@ -39,18 +40,18 @@ export function arcMargin(scores: GraphScores, gold: number[][], decode: Decoder
 export function labelMargin(scores: GraphScores, heads: number[][], gold: number[]): tf.Tensor {
   const labels = labelScores(scores, heads);
   const width = labels.shape[1]!;
-  const values = labels.dataSync<"float32">();
-  const weights = new Float32Array(values.length);
+  const { own, values, columns } = rivals(labels, gold)();
+  const cells: number[] = [];
+  const weights: number[] = [];
   let violations = 0;
   gold.forEach((label, i) => {
-    const row = values.subarray(i * width, (i + 1) * width);
-    const rival = argMax(row, (l) => l !== label);
-    if (rival < 0 || row[label] >= row[rival] + 1) return;
-    weights[i * width + rival] = 1;
-    weights[i * width + label] = -1;
-    violations++;
+    // A NaN counts as a violation, and so reaches the loss.
+    const weight = own[i] >= values[i] + 1 ? 0 : 1;
+    cells.push(i * width + columns[i], i * width + label);
+    weights.push(weight, -weight);
+    violations += weight;
   });
-  return weightedSum(labels, weights, violations);
+  return cellSum(labels, cells, weights, violations);
 }
 
 /** The heads among which `headSoftmax` chooses, so that its memory is linear in the words. */

@@ -20,8 +20,10 @@ export function collapse(tree: Phrase): ChainSpan[] {
 
 /** The inverse of `collapse`. */
 export function expand(spans: readonly ChainSpan[], words: readonly Leaf[]): Phrase {
-  const phrases = spans.flatMap(({ chain, start, end }) =>
-    chain.split(" ").map((label) => ({ label, start, end }))
-  );
-  return fromBrackets([{ label: "TOP", start: 0, end: words.length }, ...phrases], words);
+  const phrases = [{ label: "TOP", start: 0, end: words.length }];
+  for (const { chain, start, end } of spans) {
+    if (!chain.includes(" ")) phrases.push({ label: chain, start, end });
+    else for (const label of chain.split(" ")) phrases.push({ label, start, end });
+  }
+  return fromBrackets(phrases, words);
 }

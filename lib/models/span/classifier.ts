@@ -1,11 +1,12 @@
 /** The label MLP over spans: linear, layer normalisation, ReLU, linear. */
 import { spanCount } from "../../decode/cky.ts";
+import type { Maxima, Pending } from "../../engine/backend.ts";
 import { affine, gather, indices, scale } from "../../engine/ops.ts";
 import { bestLabels, type SpanMlp, spanScores } from "../../engine/pairs.ts";
 import { constant, type Parameter, type Parameters, uniform } from "../../engine/parameters.ts";
 import { tf } from "../../engine/tf.ts";
 import type { Layout } from "../../nn/layout.ts";
-import { boundsOf, sum } from "../../support/arrays.ts";
+import { boundsOf, range, sum } from "../../support/arrays.ts";
 
 /** The best non-empty label of each span of a sentence, and its score, at `spanIndex`. */
 export interface Chart {
@@ -40,13 +41,16 @@ export function spanBounds({ wordCounts }: Layout): [from: number, to: number][]
 /** Each sentence's chart, given the best labels of any spans between rows of fenceposts. */
 export function chartsOf(
   layout: Layout,
-  best: (from: Int32Array, to: Int32Array) => Chart,
-): Chart[] {
-  const { scores, labels } = best(...everySpan(layout));
-  return spanBounds(layout).map(([from, to]) => ({
-    scores: scores.subarray(from, to),
-    labels: labels.subarray(from, to),
-  }));
+  best: (from: Int32Array, to: Int32Array) => Pending<Maxima>,
+): Pending<Chart[]> {
+  const read = best(...everySpan(layout));
+  return () => {
+    const { values, columns } = read();
+    return spanBounds(layout).map(([from, to]) => ({
+      scores: values.subarray(from, to),
+      labels: columns.subarray(from, to),
+    }));
+  };
 }
 
 export class SpanClassifier {
@@ -72,9 +76,9 @@ export class SpanClassifier {
    */
   fenceposts(y: tf.Tensor): tf.Tensor {
     const [rows, width] = y.shape;
-    const next = gather(y, indices(new Int32Array(rows).map((_, i) => Math.min(i + 1, rows - 1))));
+    const next = gather(y, indices(range(rows).map((i) => Math.min(i + 1, rows - 1))));
     const parity = (wanted: number): tf.Tensor =>
-      tf.tensor(new Float32Array(width).map((_, i) => Number(i % 2 === wanted)));
+      tf.tensor(new Float32Array(range(width).map((i) => Number(i % 2 === wanted))));
     return affine(tf.add(scale(y, parity(0)), scale(next, parity(1))), this.#p.W1.value);
   }
 
@@ -85,6 +89,10 @@ export class SpanClassifier {
 
   /** Every sentence's chart, without gradient. Only each span's best label leaves TensorFlow. */
   charts(fenceposts: tf.Tensor, layout: Layout): Chart[] {
+    return this.askCharts(fenceposts, layout)();
+  }
+
+  askCharts(fenceposts: tf.Tensor, layout: Layout): Pending<Chart[]> {
     return chartsOf(layout, (from, to) => bestLabels(this.#mlp(fenceposts), from, to));
   }
 

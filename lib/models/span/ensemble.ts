@@ -30,6 +30,6 @@ export function scoreTogether(
   const charts = (): Chart[] =>
     members.length === 1
       ? model.classifier.charts(scores.fenceposts, scores.layout)
-      : chartsOf(scores.layout, (from, to) => bestOfRows(from, to, labelScores));
+      : chartsOf(scores.layout, (from, to) => bestOfRows(from, to, labelScores))();
   return { model, scores, labelScores, charts };
 }

@@ -62,9 +62,8 @@ export class JointParser implements Model<Phrase, Parts> {
   /** Every sentence weighs the same, whatever its language. */
   loss(parts: Parts, gold: readonly Phrase[], batch: BatchSize): tf.Tensor {
     return parts.map(({ head, members, scores }) =>
-      head.loss(scores, members.map((s) => gold[s]), batch)
-    )
-      .reduce((a, b) => tf.add(a, b));
+      head.askLoss(scores, members.map((s) => gold[s]), batch)
+    ).map((read) => read()).reduce((a, b) => tf.add(a, b));
   }
 
   decode(parts: Parts): Phrase[] {

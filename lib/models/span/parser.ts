@@ -1,7 +1,9 @@
 /** The span parser of Kitaev, Cao & Klein 2019, section 2. */
 import { cky, type Span, spanIndex } from "../../decode/cky.ts";
+import type { Pending } from "../../engine/backend.ts";
 import { withoutGradient } from "../../engine/gradient.ts";
-import { crossEntropy, gather, indices, relu, rowMaxima, weightedSum } from "../../engine/ops.ts";
+import { cellSum, type Rivals, rivals } from "../../engine/margins.ts";
+import { crossEntropy, gather, indices, relu, rowMaxima } from "../../engine/ops.ts";
 import type { Parameters } from "../../engine/parameters.ts";
 import { tf } from "../../engine/tf.ts";
 import type { Architecture, BatchSize, Model } from "../../network/model.ts";
@@ -9,12 +11,12 @@ import { layoutOf, type WordRepresentation } from "../../network/representation.
 import { contentWidth, factoredEncoder } from "../../nn/factored_attention.ts";
 import { type Layer, linear, normalisation } from "../../nn/layers.ts";
 import type { Layout } from "../../nn/layout.ts";
-import { argMax, cut, range } from "../../support/arrays.ts";
+import { startsOf, sum } from "../../support/arrays.ts";
 import type { Random } from "../../support/random.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
-import { isLeaf, type Leaf, leaves, type Phrase } from "../../treebank/tree.ts";
+import { isLeaf, type Leaf, leaves, type Phrase, walk } from "../../treebank/tree.ts";
 import { collapse, expand } from "./chains.ts";
 import { type Chart, SpanClassifier } from "./classifier.ts";
 import { spanEntry, SpanSettings } from "./entry.ts";
@@ -108,16 +110,18 @@ export class SpanParser implements Model<Phrase, SpanScores> {
   }
 
   leavesOf({ sentences, layout, tags }: SpanScores): Leaf[][] {
-    return layout.splitInner([...rowMaxima(tags).columns]).map((ids, s) =>
-      ids.map((id, i) => ({ tag: this.inventory.tags[id], word: sentences[s].words[i] }))
+    const { columns } = rowMaxima(tags);
+    const firsts = startsOf(layout.wordCounts);
+    return sentences.map(({ words }, s) =>
+      words.map((word, i) => ({ tag: this.inventory.tags[columns[firsts[s] + i]], word }))
     );
   }
 
   treesOf(scores: SpanScores, charts: Chart[]): Phrase[] {
     return this.leavesOf(scores).map((words, s) => {
-      this.#offerEmpty(charts[s], words.length, () => 0);
+      this.#offerEmpty(charts[s], words.length);
       const spans = bestTree(charts[s], words.length).spans
-        .map((span) => ({ ...span, chain: this.inventory.chains[span.label] }));
+        .map(({ start, end, label }) => ({ start, end, chain: this.inventory.chains[label] }));
       return expand(spans, words);
     });
   }
@@ -127,53 +131,58 @@ export class SpanParser implements Model<Phrase, SpanScores> {
    * of T whose label is not the gold one; plus the tag head's cross-entropy.
    */
   loss(scores: SpanScores, gold: readonly Phrase[], batch: BatchSize): tf.Tensor {
-    const { layout, fenceposts } = scores;
-    const width = this.inventory.chains.length;
-    const goldSpans = gold.map((tree) =>
-      collapse(tree).map((span) => ({ ...span, label: this.#chainIds.get(span.chain)! }))
-    );
-    const scoreSpans = (spans: Span[][]): tf.Tensor => {
-      const rows = (side: keyof Span): number[] =>
-        spans.flatMap((list, s) => list.map((span) => layout.starts[s] + span[side]));
-      // One more span, of no weight, keeps the matrix from being empty.
-      return this.classifier.score(fenceposts, [...rows("start"), 0], [...rows("end"), 1]);
-    };
-    const goldScores = withoutGradient(() => scoreSpans(goldSpans).dataSync<"float32">());
-
-    // Only spans in which the two trees differ have a gradient, so only they are scored again.
-    const goldRows = cut(
-      range(goldSpans.flat().length).map((k) => goldScores.subarray(k * width, (k + 1) * width)),
-      goldSpans.map(({ length }) => length),
-    );
-    let cost = 0;
-    const differing = this.classifier.charts(fenceposts, layout).map((chart, s) => {
-      const rival = this.#costAugmented(chart, layout.wordCounts[s], goldSpans[s], goldRows[s]);
-      if (rival.margin <= 0) return [];
-      cost += rival.cost;
-      const only = (these: LabelledSpan[], those: LabelledSpan[], sign: number) => {
-        const shared = new Set(those.map(keyOf));
-        return these.filter((span) => !shared.has(keyOf(span))).map((span) => ({ ...span, sign }));
-      };
-      return [...only(rival.spans, goldSpans[s], 1), ...only(goldSpans[s], rival.spans, -1)];
-    });
-    const spanScores = scoreSpans(differing);
-    const weights = new Float32Array(spanScores.size);
-    differing.flat().forEach(({ label, sign }, i) => {
-      weights[i * width + label] = sign / batch.sentences;
-    });
-
-    const goldTags = gold.flatMap(leaves).map(({ tag }) => this.#tagIds.get(tag)!);
-    return tf.add(
-      weightedSum(spanScores, weights, cost / batch.sentences),
-      tf.mul(crossEntropy(scores.tags, goldTags), this.settings.tagWeight / batch.words),
-    );
+    return this.askLoss(scores, gold, batch)();
   }
 
-  /** Lets the empty label, which wins ties, take each span in which it scores best. */
-  #offerEmpty({ scores, labels }: Chart, n: number, emptyScore: (index: number) => number): void {
+  /** The same in two steps, so that the heads of a joint model wait for the device together. */
+  askLoss(scores: SpanScores, gold: readonly Phrase[], batch: BatchSize): Pending<tf.Tensor> {
+    const { layout, fenceposts } = scores;
+    const goldSpans = gold.map((tree) =>
+      collapse(tree).map(({ start, end, chain }) => (
+        { start, end, label: this.#chainIds.get(chain)! }
+      ))
+    );
+    const goldTags: number[] = [];
+    for (const tree of gold) {
+      walk(tree, { leaf: ({ tag }) => goldTags.push(this.#tagIds.get(tag)!) });
+    }
+    const tagLoss = crossEntropy(scores.tags, goldTags);
+    const readRivals = withoutGradient(() => {
+      const { from, to, labels } = listed(goldSpans, layout);
+      return rivals(this.classifier.score(fenceposts, from, to), labels);
+    });
+    const readCharts = this.classifier.askCharts(fenceposts, layout);
+    return () => {
+      const goldScores = readRivals();
+      const firsts = startsOf(goldSpans.map(({ length }) => length));
+      const violations = readCharts().map((chart, s) =>
+        this.#violation(chart, layout.wordCounts[s], goldSpans[s], goldScores, firsts[s])
+      );
+      // Only spans in which the two trees differ have a gradient, so only they are scored again.
+      const { from, to, labels } = listed(violations.map(({ spans }) => spans), layout);
+      const weights: number[] = [];
+      for (const { signs } of violations) {
+        for (const sign of signs) weights.push(sign / batch.sentences);
+      }
+      const margins = cellSum(
+        this.classifier.score(fenceposts, from, to),
+        labels.map((label, i) => i * this.inventory.chains.length + label),
+        [...weights, 0],
+        sum(violations.map(({ cost }) => cost)) / batch.sentences,
+      );
+      return tf.add(margins, tf.mul(tagLoss, this.settings.tagWeight / batch.words));
+    };
+  }
+
+  /**
+   * Lets the empty label, which wins ties, take each span in which it scores best.
+   *
+   * @param goldLabels where given, the empty label gains 1 at each gold phrase
+   */
+  #offerEmpty({ scores, labels }: Chart, n: number, goldLabels?: Int32Array): void {
     const root = this.inventory.emptyRoot ? -1 : spanIndex(n, 0, n);
     for (let i = 0; i < scores.length; i++) {
-      const score = emptyScore(i);
+      const score = goldLabels && goldLabels[i] !== EMPTY ? 1 : 0;
       if (score >= scores[i] && i !== root) {
         scores[i] = score;
         labels[i] = EMPTY;
@@ -181,33 +190,58 @@ export class SpanParser implements Model<Phrase, SpanScores> {
     }
   }
 
-  /** The tree with the highest score plus cost. `rows` holds the gold spans' label scores. */
-  #costAugmented(
+  /**
+   * Where the tree with the highest score plus cost beats the gold one: the spans of that tree alone,
+   * with the sign 1, and of the gold one alone, with −1. The gold spans' scores start at `first`.
+   */
+  #violation(
     chart: Chart,
     n: number,
     gold: LabelledSpan[],
-    rows: Float32Array[],
-  ): { spans: LabelledSpan[]; cost: number; margin: number } {
-    const goldLabels = new Int32Array(chart.labels.length).fill(EMPTY);
-    for (let i = 0; i < chart.scores.length; i++) chart.scores[i] += 1;
+    { own, values, columns }: Rivals,
+    first: number,
+  ): { spans: LabelledSpan[]; signs: number[]; cost: number } {
+    const { scores, labels } = chart;
+    const cellOf = ({ start, end }: Span): number => spanIndex(n, start, end);
+    const goldLabels = new Int32Array(labels.length).fill(EMPTY);
+    for (let i = 0; i < scores.length; i++) scores[i] += 1;
     let goldScore = 0;
-    gold.forEach(({ start, end, label }, k) => {
-      const i = spanIndex(n, start, end);
-      const augmented = rows[k].map((score, l) => l === label ? score : score + 1);
-      chart.labels[i] = argMax(augmented);
-      chart.scores[i] = augmented[chart.labels[i]];
-      goldLabels[i] = label;
-      goldScore += rows[k][label];
+    gold.forEach((span, k) => {
+      const i = cellOf(span);
+      const [right, wrong] = [own[first + k], Math.fround(values[first + k] + 1)];
+      const beaten = wrong > right || wrong === right && columns[first + k] < span.label;
+      labels[i] = beaten ? columns[first + k] : span.label;
+      scores[i] = beaten ? wrong : right;
+      goldLabels[i] = span.label;
+      goldScore += right;
     });
-    this.#offerEmpty(chart, n, (i) => goldLabels[i] === EMPTY ? 0 : 1);
+    this.#offerEmpty(chart, n, goldLabels);
     const { spans, cells, score } = bestTree(chart, n);
-    const cost = cells.filter((i) => chart.labels[i] !== goldLabels[i]).length;
-    return { spans, cost, margin: score - goldScore };
+    if (score <= goldScore) return { spans: [], signs: [], cost: 0 };
+    const cost = cells.filter((i) => labels[i] !== goldLabels[i]).length;
+    const extra = spans.filter((span) => goldLabels[cellOf(span)] !== span.label);
+    // What stays of the gold labels is then what that tree lacks.
+    for (const i of cells) if (labels[i] === goldLabels[i]) goldLabels[i] = EMPTY;
+    const missed = gold.filter((span) => goldLabels[cellOf(span)] !== EMPTY);
+    const differing = extra.concat(missed);
+    return { spans: differing, signs: differing.map((_, k) => k < extra.length ? 1 : -1), cost };
   }
 }
 
-function keyOf({ start, end, label }: LabelledSpan): string {
-  return `${start} ${end} ${label}`;
+/** The spans of a batch by the rows of their fenceposts, and one more that keeps the lists from being empty. */
+function listed(
+  spans: LabelledSpan[][],
+  { starts }: Layout,
+): Record<"from" | "to" | "labels", number[]> {
+  const lists = { from: [] as number[], to: [] as number[], labels: [] as number[] };
+  const add = ({ start, end, label }: LabelledSpan, row: number): void => {
+    lists.from.push(row + start);
+    lists.to.push(row + end);
+    lists.labels.push(label);
+  };
+  spans.forEach((own, s) => own.forEach((span) => add(span, starts[s])));
+  add({ start: 0, end: 1, label: 0 }, 0);
+  return lists;
 }
 
 /** The phrases of the best tree, the chart cells of all its 2n − 1 spans, and its score. */
@@ -216,13 +250,14 @@ function bestTree(
   n: number,
 ): { spans: LabelledSpan[]; cells: number[]; score: number } {
   const { spans, score } = cky(chart.scores, n);
-  const cells = spans.map(({ start, end }) => spanIndex(n, start, end));
-  const labelled = spans.map(({ start, end }, k) => ({
-    start,
-    end,
-    label: chart.labels[cells[k]],
-  }));
-  return { spans: labelled.filter(({ label }) => label !== EMPTY), cells, score };
+  const cells: number[] = [];
+  const phrases: LabelledSpan[] = [];
+  for (const { start, end } of spans) {
+    const cell = spanIndex(n, start, end);
+    cells.push(cell);
+    if (chart.labels[cell] !== EMPTY) phrases.push({ start, end, label: chart.labels[cell] });
+  }
+  return { spans: phrases, cells, score };
 }
 
 export const spanParser: Architecture<Phrase, SpanSettings, Inventory> = {

@@ -1,0 +1,78 @@
+/**
+ * All that the engine sets for the length of a call: scopes of tensors, the tape and the precision.
+ * A notebook's forced stop skips every `finally`, so `settle` undoes it all from outside.
+ */
+import { type Tensor, tf } from "./tfjs.ts";
+
+const { state } = tf.engine();
+
+/** Which coarser products are allowed at present. See `precision.ts`. */
+export const allowed = { bfloat16: false, eightBits: false };
+
+/** Puts the engine at rest. Call it only after an `await`, when none of its calls can be under way. */
+export function settle(): void {
+  Object.assign(allowed, { bfloat16: false, eightBits: false });
+  Object.assign(state, { kernelDepth: 0, gradientDepth: 0, scopeStack: [], activeScope: null });
+  for (const node of state.activeTape?.splice(0) ?? []) tf.dispose(node.saved);
+}
+
+let watching = false;
+
+/** A timer outlives a forced stop, and fires before the next cell runs. */
+export function settleSoon(): void {
+  if (watching) return;
+  setTimeout(() => {
+    watching = false;
+    settle();
+  });
+  watching = true;
+}
+
+/**
+ * As `tf.tidy`, which searches any result for tensors, and so costs as much as a small op.
+ *
+ * @param keep the tensors of the result that outlive the scope
+ */
+export function scoped<T>(work: () => T, keep: (result: T) => Iterable<Tensor> = () => []): T {
+  const outer = state.activeScope;
+  if (!outer) settleSoon();
+  const scope = { track: [] as Tensor[], name: "parselab", id: state.nextScopeId };
+  state.nextScopeId++;
+  state.scopeStack.push(scope);
+  state.activeScope = scope;
+  try {
+    const result = work();
+    for (const tensor of keep(result)) if (tensor.scopeId === scope.id) handOver(tensor, outer);
+    return result;
+  } finally {
+    for (const tensor of scope.track) {
+      if (!tensor.kept && tensor.scopeId === scope.id) tensor.dispose();
+    }
+    state.scopeStack.pop();
+    state.activeScope = outer;
+  }
+}
+
+function handOver(tensor: Tensor, scope?: typeof state.activeScope): void {
+  tensor.scopeId = scope?.id ?? -1;
+  scope?.track.push(tensor);
+}
+
+/** What `make` returns lasts until the outermost scope ends, which is one piece of a batch. */
+export function lasting<T extends Tensor[]>(make: () => T): T {
+  const inner = state.activeScope;
+  state.activeScope = state.scopeStack[0] ?? null;
+  try {
+    return scoped(make, (made) => made);
+  } finally {
+    state.activeScope = inner;
+  }
+}
+
+/** A tensor over the same data, as from `tf.clone` but off the tape. */
+export function twin(tensor: Tensor): Tensor {
+  const engine = tf.engine();
+  const { backend } = state.tensorInfo.get(tensor.dataId)!;
+  backend.incRef(tensor.dataId);
+  return engine.makeTensorFromTensorInfo(tensor, backend);
+}
