@@ -1,7 +1,7 @@
 /** One measurement, as every worker reads it, and the running of a worker as its own process. */
 import { dirname, join } from "node:path";
 import type { RunSpec } from "../lib/runs/spec.ts";
-import { createEnvironment, ensureEnvironment } from "../lib/setup/environment.ts";
+import { createEnvironment, ensureEnvironment, requestedDevice } from "../lib/setup/environment.ts";
 import { threadCount } from "../lib/setup/kernels.ts";
 import { median } from "../lib/support/arrays.ts";
 import { buildOnce } from "../lib/support/build_once.ts";
@@ -10,6 +10,7 @@ import { sha256 } from "../lib/support/files.ts";
 import { cachePath, packagePath } from "../lib/support/paths.ts";
 
 const environment = await ensureEnvironment();
+export const device: "cpu" | "cuda" = requestedDevice();
 
 export type Work = "train" | "parse";
 
@@ -22,7 +23,9 @@ export interface Job {
   readonly warmUp: number;
   /** The words of the other batches. */
   readonly trainWords: number;
+  /** The sentences whose parsing is timed, and those that are parsed first. */
   readonly sentences: string[][];
+  readonly firstSentences: string[][];
   /** Where a worker may keep files. */
   readonly folder: string;
   /** The peer's batch settings to try. */
@@ -60,7 +63,8 @@ export async function measure(
 
 /** The Python of the environment that stands beside a script. */
 async function pythonFor(script: string): Promise<string> {
-  const text = Deno.readTextFileSync(packagePath("bench", dirname(script), "environment.yml"));
+  const listed = Deno.readTextFileSync(packagePath("bench", dirname(script), "environment.yml"));
+  const text = device === "cuda" ? listed.replace("=cpu_mkl*", "=cuda*") : listed;
   const home = cachePath("environments", `peers-${sha256(text).slice(0, 12)}`);
   const prefix = await buildOnce(home, (prefix) => createEnvironment(prefix, text, "the peers"));
   return join(prefix, "bin", "python");
@@ -74,7 +78,7 @@ export async function runWorker<T>(
 ): Promise<Usage & { result: T }> {
   const file = await Deno.makeTempFile();
   try {
-    await Deno.writeTextFile(file, JSON.stringify({ ...job, threads: threadCount() }));
+    await Deno.writeTextFile(file, JSON.stringify({ ...job, device, threads: threadCount() }));
     const runner = script.endsWith(".py") ? [await pythonFor(script)] : DENO;
     const { lines, ...usage } = await measure([...runner, packagePath("bench", script), file], env);
     return { ...usage, result: JSON.parse(lines.at(-1)!) };

@@ -1,7 +1,6 @@
 /** `deno task bench`: measures, prints tables, and leaves a record of each part in the store. */
 import { join } from "node:path";
 import { Command, Option } from "npm:commander@15.1.0";
-import { device } from "../lib/engine/tf.ts";
 import { SHIPPED } from "../lib/network/shipped.ts";
 import { circumstances } from "../lib/runs/record.ts";
 import { writableStore } from "../lib/runs/store.ts";
@@ -11,6 +10,8 @@ import { writeAtomically } from "../lib/support/files.ts";
 import { validate, z } from "../lib/support/schema.ts";
 import { benchAgreement, benchArithmetic } from "./arithmetic.ts";
 import { timeCommand } from "./command.ts";
+import { benchDispatch } from "./dispatch.ts";
+import { device } from "./job.ts";
 import { benchOnnx } from "./onnx.ts";
 import { benchPlayground } from "./playground.ts";
 import { race, suparTarget } from "./race.ts";
@@ -36,23 +37,20 @@ async function benchRow(name: RowName, rounds: number): Promise<object> {
       ratio: ours[key] / peer[key],
     }
   );
+  await show(`${name}, on ${device === "cuda" ? "the card" : `${threadCount()} threads`}`, [
+    ...works.map((work) => line(`${work}, words/s`, work)),
+    line("peak MB", "megabytes"),
+  ]);
+  if (!profiles || !rate) return result;
   await show(
-    `${name}, on ${threadCount()} threads; a large product runs at ${
-      Math.round(rate / 1e9)
-    } GFLOP/s`,
-    [
-      ...works.map((work) => ({
-        ...line(`${work}, words/s`, work),
-        "our % of that rate": Math.round(
-          100 * profiles[work].operations * ours[work] / words[work] / rate,
-        ),
-      })),
-      line("peak MB", "megabytes"),
-    ],
-  );
-  await show(
-    "Where our time goes, in %",
-    works.map((work) => ({ "": work, ...profiles[work].shares })),
+    `Where our time goes, in %; a large product runs at ${Math.round(rate / 1e9)} GFLOP/s`,
+    works.map((work) => ({
+      "": work,
+      ...profiles[work].shares,
+      "our % of that rate": Math.round(
+        100 * profiles[work].operations * ours[work] / words[work] / rate,
+      ),
+    })),
   );
   return result;
 }
@@ -107,6 +105,7 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   ...Object.fromEntries(
     Object.keys(ROWS).map((name) => [name, (n: number) => benchRow(name as RowName, n)]),
   ),
+  dispatch: benchDispatch,
   race: benchRace,
   command: benchCommand,
   arithmetic: benchArithmetic,
@@ -120,11 +119,17 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   "udpipe-hu": () => benchUdpipe("ud-hu-szeged"),
 };
 
+/** The other parts are of a CPU's kernels, or of WebAssembly. */
+const ON_GPU = [...Object.keys(ROWS), "dispatch"];
+const usual = device === "cuda"
+  ? { parts: ON_GPU, into: "gpu" }
+  : { parts: Object.keys(PARTS), into: "" };
+
 const flags = new Command("bench")
   .description("Time parselab beside its peers. Run nothing else meanwhile.")
   .addOption(new Option("--only <part...>", "run these parts alone").choices(Object.keys(PARTS)))
   .option("--rounds <n>", "how many rounds each median is taken over", Number, 3)
-  .option("--into <folder>", "a folder for the records, to keep another processor's", "")
+  .option("--into <folder>", "a folder for the records, to keep another processor's", usual.into)
   .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number; into: string }>();
 
 /** Processors of one name differ in these, and their speeds by several times. */
@@ -133,7 +138,7 @@ const instructions = ["avx2", "avx512f", "avx512_vnni"]
 
 await exitOnError(async () => {
   const rounds = validate(z.int().min(3), flags.rounds, "--rounds");
-  for (const part of flags.only ?? Object.keys(PARTS)) {
+  for (const part of flags.only ?? usual.parts) {
     const about = { format: 1, ...circumstances(device), instructions };
     const record = JSON.stringify(
       { ...about, ...await PARTS[part](rounds) },

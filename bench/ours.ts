@@ -41,13 +41,20 @@ function timeTraining(): unknown {
       // Late steps, so that the loss is the margin loss.
       stepper.learn({ examples: batch, size }, 1e4 + i, 1e-5);
     });
-  steps(job.batches.slice(0, job.warmUp));
-  return observe(() => steps(job.batches.slice(job.warmUp)));
+  const [smallest] = [...network.parameters.all.values()].sort((a, b) =>
+    sum(a.shape) - sum(b.shape)
+  );
+  const finished = (batches: number[][]): void => {
+    steps(batches);
+    smallest.read(); // Waits for a card to end the last update.
+  };
+  finished(job.batches.slice(0, job.warmUp));
+  return observe(() => finished(job.batches.slice(job.warmUp)));
 }
 
 const train = timeTraining();
 const shipped = spec.task === "dependency" ? await loadParser("en-dependency-tiny") : undefined;
 const parse = (sentences: string[][]): unknown =>
   shipped?.parse(sentences) ?? network.predict(sentences.map((words) => ({ words })));
-parse(job.sentences.slice(0, 32));
+parse(job.firstSentences);
 console.log(JSON.stringify({ train, parse: observe(() => parse(job.sentences)) }));

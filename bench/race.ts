@@ -1,4 +1,4 @@
-/** How soon our dependency parser reaches the dev LAS that SuPar has after 15 minutes. */
+/** How soon our dependency parser reaches the dev LAS that SuPar has after 15 minutes, or 1 on a card. */
 import { join } from "node:path";
 import { runParser } from "../lib/launch/parser_run.ts";
 import { Interrupted, loadCorpus, scoreAttachments } from "../lib/mod.ts";
@@ -7,8 +7,8 @@ import { baselines } from "../lib/studies/baselines.ts";
 import { sum } from "../lib/support/arrays.ts";
 import { notify } from "../lib/support/errors.ts";
 import { exists, remove, writeAtomically } from "../lib/support/files.ts";
-import { type Arc, withArcs } from "../lib/treebank/dependency.ts";
-import { type Job, runWorker } from "./job.ts";
+import { type Arc, formsOf, withArcs } from "../lib/treebank/dependency.ts";
+import { device, type Job, runWorker } from "./job.ts";
 
 export interface Target {
   readonly seconds: number;
@@ -21,16 +21,17 @@ export interface Target {
 /** SuPar is trained once on a machine. Its weights stay in the cache, for timing its parsing. */
 export async function suparTarget(job: Job): Promise<Target> {
   const path = join(job.folder, "supar.json");
-  const seconds = 15 * 60;
+  const minutes = device === "cuda" ? 1 : 15;
+  const seconds = 60 * minutes;
   if (!exists(path)) {
-    notify("dependency: training SuPar for 15 minutes");
+    notify(`dependency: training SuPar for ${minutes} min`);
+    const { dev } = await loadCorpus("dependency", job.spec.corpus);
     const { result: { parses, parameters } } = await runWorker<
       { parses: Arc[][][]; parameters: number }
     >(
       "peers/run_supar.py",
-      { ...job, raceSeconds: seconds },
+      { ...job, sentences: dev.map(formsOf), raceSeconds: seconds },
     );
-    const { dev } = await loadCorpus("dependency", job.spec.corpus);
     const [best] = parses.map((arcs): Target => {
       const trees = dev.map((tree, i) => withArcs(tree, arcs[i]));
       const lasWithSubtypes = scoreAttachments(dev, trees, { subtypes: true }).scores.las;

@@ -10,8 +10,7 @@ import { writeAtomically } from "../lib/support/files.ts";
 import { cachePath } from "../lib/support/paths.ts";
 import { Random } from "../lib/support/random.ts";
 import { epochBatches } from "../lib/train/batches.ts";
-import { type Job, runWorker, type Work } from "./job.ts";
-import { productRate } from "./product_rate.ts";
+import { device, type Job, runWorker, type Work } from "./job.ts";
 import type { Profile } from "./profile.ts";
 
 const BUDGETS = [125, 250, 500, 1000, 2000];
@@ -53,10 +52,22 @@ export const ROWS = {
 };
 export type RowName = keyof typeof ROWS;
 
+/**
+ * A card is quick, so it gets more work, and more before the timing, while both sides load their
+ * kernels. Its batches are the spec's: for `span-paper`, 250 sentences that are not sorted.
+ */
+const ON_GPU = {
+  warmUp: 20,
+  batches: 60,
+  settings: { train: [2000, 32_000], parse: [8000, 32_000] },
+};
+
 export async function jobOf(name: RowName): Promise<Job> {
-  const { spec, batches, parsed } = ROWS[name];
-  const warmUp = Math.ceil(batches / 8);
-  const folder = cachePath("bench", hashOf(hardware("cpu")));
+  const { spec, parsed } = ROWS[name];
+  const onGpu = device === "cuda";
+  const { batches } = onGpu ? ON_GPU : ROWS[name];
+  const warmUp = onGpu ? ON_GPU.warmUp : Math.ceil(batches / 8);
+  const folder = cachePath("bench", hashOf(hardware(device)));
   const { train, dev } = spec.task === "constituency"
     ? await loadCorpus(spec.task, spec.corpus).then(({ train, dev }) => ({
       train: train.map((tree) => ({ words: wordsOf(tree), text: `${formatTree(tree)}\n` })),
@@ -76,11 +87,14 @@ export async function jobOf(name: RowName): Promise<Job> {
   const file = join(folder, spec.task === "constituency" ? "train.mrg" : "train.conllx");
   await writeAtomically(file, train.map(({ text }) => text).join(""));
   // Sorted by length, so that the peer too is spared most padding.
-  const epoch = epochBatches(
-    train.map(({ words }, index) => ({ words, index })),
-    { batchSentences: 32, sortedBatches: 50 },
-    new Random("bench"),
-  ).slice(0, warmUp + batches);
+  const sorted = { batchSentences: 32, sortedBatches: 50 };
+  const batching = onGpu && spec.training.batchSentences > 32 ? spec.training : sorted;
+  const numbered = train.map(({ words }, index) => ({ words, index }));
+  const random = new Random("bench");
+  const epoch = epochBatches(numbered, batching, random);
+  while (epoch.length < warmUp + batches) epoch.push(...epochBatches(numbered, batching, random));
+  epoch.length = warmUp + batches;
+  const some = parsed < dev.length ? new Random("bench").shuffled(dev).slice(0, parsed) : dev;
   return {
     spec,
     folder,
@@ -88,7 +102,8 @@ export async function jobOf(name: RowName): Promise<Job> {
     warmUp,
     batches: epoch.map(({ examples }) => examples.map(({ index }) => index)),
     trainWords: sum(epoch.slice(warmUp).flatMap((b) => b.examples.map((s) => s.words.length))),
-    sentences: parsed < dev.length ? new Random("bench").shuffled(dev).slice(0, parsed) : dev,
+    sentences: onGpu ? train.map(({ words }) => words) : some,
+    firstSentences: onGpu ? dev : some.slice(0, 32),
   };
 }
 
@@ -101,14 +116,18 @@ export interface RowResult {
   readonly rounds: Record<"ours" | "peer", Side[]>;
   /** The peer's quickest batch settings. */
   readonly settings: Record<Work, number[]>;
-  readonly profiles: Record<Work, Profile>;
   readonly words: Record<Work, number>;
+  /** These two are of a CPU's arithmetic. What a card waits for is in `dispatch.ts`. */
+  readonly profiles?: Record<Work, Profile>;
   /** The median of `productRate`, which is taken in each round, since a shared machine's varies. */
-  readonly rate: number;
+  readonly rate?: number;
 }
 
 export async function compareRow(name: RowName, job: Job, count: number): Promise<RowResult> {
-  const { peer, settings: offered } = ROWS[name];
+  const { peer, settings: onCpu } = ROWS[name];
+  // SuPar's batches for training are the job's own.
+  const onGpu = peer === "supar" ? { ...ON_GPU.settings, train: onCpu.train } : ON_GPU.settings;
+  const offered = device === "cuda" ? onGpu : onCpu;
   const scripts = { ours: "ours.ts", peer: `peers/run_${peer}.py` };
   const words = { train: job.trainWords, parse: job.sentences.flat().length };
   type Times = Record<Work, number[]>;
@@ -124,7 +143,7 @@ export async function compareRow(name: RowName, job: Job, count: number): Promis
   const rates: number[] = [];
   for (let round = 1; round <= count; round++) {
     notify(`${name}: round ${round} of ${count}`);
-    rates.push(await productRate());
+    if (device === "cpu") rates.push(await (await import("./product_rate.ts")).productRate());
     for (const side of ["ours", "peer"] as const) {
       const { result, megabytes } = await runWorker<Times>(scripts[side], { ...job, settings });
       const [train, parse] = (["train", "parse"] as const).map((w) => words[w] / result[w][0]);
@@ -136,15 +155,14 @@ export async function compareRow(name: RowName, job: Job, count: number): Promis
     parse: median(all.map(({ parse }) => parse)),
     megabytes: median(all.map(({ megabytes }) => megabytes)),
   });
-  const profiles =
-    (await runWorker<RowResult["profiles"]>(scripts.ours, { ...job, profile: true })).result;
-  return {
+  const result = {
     ours: medians(rounds.ours),
     peer: medians(rounds.peer),
     rounds,
     settings,
-    profiles,
     words,
-    rate: median(rates),
   };
+  if (device === "cuda") return result;
+  const profiled = await runWorker<RowResult["profiles"]>(scripts.ours, { ...job, profile: true });
+  return { ...result, profiles: profiled.result, rate: median(rates) };
 }

@@ -10,12 +10,17 @@ with open(sys.argv[1], encoding="utf-8") as file:
 torch.set_num_threads(job["threads"])
 torch.set_flush_denormal(True)
 torch.manual_seed(1)
+device = job["device"]
+# As TensorFlow does unasked.
+torch.backends.cuda.matmul.allow_tf32 = True
 
 
 def timed(work, items):
     started = time.perf_counter()
     for item in items:
         work(item)
+    if device == "cuda":
+        torch.cuda.synchronize()
     return time.perf_counter() - started
 
 

@@ -3,7 +3,7 @@ import nltk
 import torch
 from benepar import char_lstm, decode_chart, nkutil, parse_chart
 
-from common import job, report, timed
+from common import device, job, report, timed
 
 
 class Example:
@@ -37,7 +37,7 @@ parser = parse_chart.ChartParser(
         force_root_constituent=decode_chart.ChartDecoder.infer_force_root_constituent(trees),
     ),
 )
-parser.train()
+parser.to(device).train()
 optimiser = torch.optim.Adam(parser.parameters(), 1e-5, (0.9, 0.98), 1e-9, fused=True)
 
 
@@ -62,7 +62,7 @@ def parse_seconds(budget):
     def parse(sentences):
         parser.parse([Example(words) for words in sentences], subbatch_max_tokens=budget)
 
-    parse(job["sentences"][:32])
+    parse(job["firstSentences"])
     return timed(parse, [job["sentences"]])
 
 

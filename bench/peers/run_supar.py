@@ -8,7 +8,7 @@ from supar import BiaffineDependencyParser
 from supar.utils import Dataset
 from supar.utils.transform import Batch
 
-from common import job, report, timed
+from common import device, job, report, timed
 
 WEIGHTS = os.path.join(job["folder"], "supar.pt")
 
@@ -17,7 +17,7 @@ parser = BiaffineDependencyParser.build(
     os.path.join(job["folder"], "unused"), build=True, train=job["train"], embed=None,
     encoder="lstm", feat=["char"], n_lstm_hidden=200,
 )
-model = parser.model
+model = parser.model.to(device)
 optimiser = torch.optim.Adam(model.parameters(), 2e-3, (0.9, 0.9), 1e-12, fused=True)
 decay = torch.optim.lr_scheduler.ExponentialLR(optimiser, 0.75 ** (1 / 5000))
 
@@ -70,7 +70,7 @@ def train_seconds(_):
 def parse_seconds(batch_size):
     # SuPar skips its tree decoder where the greedy heads form a tree, so it needs trained weights.
     model.load_state_dict(torch.load(WEIGHTS, weights_only=True))
-    parse(job["sentences"][:32])
+    parse(job["firstSentences"])
     return timed(lambda sentences: parse(sentences, batch_size), [job["sentences"]])
 
 

@@ -2,6 +2,7 @@ import { applicableChecks, describeBackend, errorsOf, TOLERANCE } from "../engin
 import { useNative } from "../engine/choice.ts";
 import { device } from "../engine/tf.ts";
 import { hardware } from "../runs/record.ts";
+import { cards } from "../setup/cards.ts";
 import { ensureJupyter } from "../setup/jupyter.ts";
 import { ParselabError } from "../support/errors.ts";
 import { cachePath } from "../support/paths.ts";
@@ -16,11 +17,15 @@ async function kernelVersion(): Promise<string> {
 export async function doctor(): Promise<void> {
   await useNative();
   const { library, ops, trains } = describeBackend();
-  const { processor, cores, memoryGB } = hardware(device);
+  const { processor, cores, memoryGB, card } = hardware(device);
   // Notebooks come with the environment for training.
   if (trains) print(`kernel    ${await kernelVersion()}`);
   print(`library   ${library}`);
   print(`device    ${device} (${processor}, ${cores} cores, ${memoryGB} GB)`);
+  if (card) {
+    const products = cards()[0].tf32 ? "TF32" : "single precision";
+    print(`card      ${card.name}, ${card.memoryGB} GB, with products in ${products}`);
+  }
   print(`ops       ${ops}`);
   print(`cache     ${cachePath()}`);
   print(`\nLargest error against the plain equation${trains ? ", gradients included" : ""}:`);

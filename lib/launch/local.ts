@@ -1,5 +1,6 @@
 /** Carries out jobs on this machine, several at a time. */
 import { availableParallelism } from "node:os";
+import { cards } from "../setup/cards.ts";
 import { range } from "../support/arrays.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { Interrupted } from "../support/interrupt.ts";
@@ -33,23 +34,26 @@ export async function runLocally(
   { command, env }: Launch,
   atOnce: number,
   signal: AbortSignal,
+  cardIds: readonly string[] = env.PARSELAB_DEVICE === "cuda" ? cards().map(({ id }) => id) : [],
 ): Promise<void> {
   const threads = Math.max(1, Math.floor(availableParallelism() / atOnce));
-  const launch = {
-    command,
-    env: { ...env, PARSELAB_THREADS: Deno.env.get("PARSELAB_THREADS") || `${threads}` },
+  const shared = { ...env, PARSELAB_THREADS: Deno.env.get("PARSELAB_THREADS") || `${threads}` };
+  // Each place for a job keeps to one card, and the places go round the cards.
+  const launchAt = (place: number): Launch => {
+    const card = cardIds[place % cardIds.length];
+    return { command, env: { ...shared, ...card && { CUDA_VISIBLE_DEVICES: card } } };
   };
   const outcomes = new Map<Job, Promise<boolean>>();
   const waiting = [...jobs];
   const failed: string[] = [];
-  const attempt = async (job: Job): Promise<boolean> =>
+  const attempt = async (job: Job, launch: Launch): Promise<boolean> =>
     (await Promise.all(job.needs.map((need) => outcomes.get(need)))).every(Boolean) &&
     !signal.aborted && await succeeds(job, launch, signal);
   await Promise.all(
-    range(Math.min(atOnce, jobs.length)).map(async () => {
+    range(Math.min(atOnce, jobs.length)).map(async (place) => {
       while (waiting.length > 0) {
         const job = waiting.shift()!;
-        outcomes.set(job, attempt(job));
+        outcomes.set(job, attempt(job, launchAt(place)));
         if (!await outcomes.get(job)) failed.push(job.label);
       }
     }),

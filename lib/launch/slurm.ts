@@ -40,8 +40,13 @@ function slurmProgram(name: string): string {
   throw new ParselabError(`${name} is not on the PATH; is this a Slurm login node?`);
 }
 
-async function ask(program: string, args: string[], env: Launch["env"] = {}): Promise<string> {
-  const command = new Deno.Command(slurmProgram(program), { args, env });
+async function ask(program: string, args: string[], more: Launch["env"] = {}): Promise<string> {
+  // squeue obeys SQUEUE_STATES and the like even with --all, and would then hide a queued job.
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    !name.startsWith("SQUEUE_")
+  );
+  const env = { ...Object.fromEntries(inherited), ...more };
+  const command = new Deno.Command(slurmProgram(program), { args, env, clearEnv: true });
   const { success, stdout, stderr } = await command.output();
   const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes).trim());
   if (success) return out;
@@ -108,6 +113,20 @@ function clustersOf(options: readonly string[]): string | undefined {
     if (match) clusters = match[1] || match[2] || options[i + 1];
   }
   return clusters;
+}
+
+/** Whether sbatch would ask for a GPU, by its options or by its variables. */
+export function asksForGpu(options: readonly string[]): boolean {
+  const variables = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    name.startsWith("SBATCH_")
+  );
+  const given = variables.filter(([, value]) => value).map(([name, value]) =>
+    `--${name.slice("SBATCH_".length).toLowerCase().replaceAll("_", "-")}=${value}`
+  );
+  const count =
+    /(?:^| )(?:-G ?|--gpus(?:-per-\w+)?[ =])(\S+)|--(?:gres|tres-per-task)[ =]\S*?\b(gpu[^ ,]*)/g;
+  const last = [...[...given, ...options].join(" ").matchAll(count)].at(-1);
+  return last !== undefined && !/(^|[:=])0$/.test(last[1] ?? last[2]);
 }
 
 export interface Submission {

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { Calibration } from "../evaluate/calibration.ts";
 import { type Evaluation, type Metric, METRICS, totals } from "../evaluate/counts.ts";
+import { cards } from "../setup/cards.ts";
 import { threadCount } from "../setup/kernels.ts";
 import { exists, writeAtomically } from "../support/files.ts";
 import { packagePath } from "../support/paths.ts";
@@ -24,6 +25,7 @@ const Hardware = z.looseObject({
   cores: z.number(),
   threads: z.number(),
   memoryGB: z.number(),
+  card: z.looseObject({ name: z.string(), memoryGB: z.number() }).optional(),
 });
 type Hardware = z.infer<typeof Hardware>;
 
@@ -186,12 +188,14 @@ export async function writeRecord(
 export function hardware(device: string): Hardware {
   const processor = cpus()[0]?.model ?? Deno.build.arch;
   const cores = availableParallelism();
+  const [card] = device === "cuda" ? cards() : [];
   return {
     device,
     processor,
     cores,
     threads: threadCount(),
     memoryGB: Math.round(totalmem() / 2 ** 30),
+    ...card && { card: { name: card.name, memoryGB: card.memoryGB } },
   };
 }
 

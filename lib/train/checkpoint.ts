@@ -24,7 +24,7 @@ export const Curve = z.array(z.object({
 }));
 
 /** `mixed` is a run that was resumed on a processor of the other kind. */
-export const Products = z.enum(["single", "bfloat16", "8-bit", "mixed"]);
+export const Products = z.enum(["single", "tf32", "bfloat16", "8-bit", "mixed"]);
 export type Products = z.infer<typeof Products>;
 
 const Position = z.object({

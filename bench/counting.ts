@@ -1,0 +1,62 @@
+/** Counts what a GPU would wait for: calls of the addon, copies, and the JavaScript between them. */
+import { addon } from "../lib/engine/native/addon.ts";
+
+export interface Counts {
+  /** Calls of the addon's `executeOp`. A function is one. */
+  ops: number;
+  /** The ops that TensorFlow runs inside those functions. */
+  inner: number;
+  /** To or from the card. 32-bit integers stay on the host. */
+  copies: number;
+  /** The most numbers that JavaScript gave or took at once. */
+  largest: number;
+  milliseconds: number;
+  /** Those that were spent outside the addon. */
+  javascript: number;
+}
+
+const INT32 = 3;
+const METHODS = ["executeOp", "createTensor", "tensorDataSync", "deleteTensor"] as const;
+
+export function counted(work: () => void): Counts {
+  const counts = { ops: 0, inner: 0, copies: 0, largest: 0 };
+  const moved = (size: number, copies: number): void => {
+    counts.largest = Math.max(counts.largest, size);
+    counts.copies += copies;
+  };
+  const real = { ...addon };
+  const counting: Pick<typeof addon, typeof METHODS[number]> = {
+    executeOp(name, ...rest) {
+      counts.ops++;
+      counts.inner += Number(/^parselab_\d+_of_(\d+)$/.exec(name)?.[1] ?? 0);
+      return real.executeOp(name, ...rest);
+    },
+    createTensor(shape, type, data) {
+      moved(shape.reduce((a, b) => a * b, 1), type === INT32 ? 0 : 1);
+      return real.createTensor(shape, type, data);
+    },
+    tensorDataSync(id) {
+      const data = real.tensorDataSync(id);
+      moved(data.length, 1);
+      return data;
+    },
+    deleteTensor: real.deleteTensor,
+  };
+  let inside = 0;
+  for (const method of METHODS) {
+    Reflect.set(addon, method, (...given: unknown[]) => {
+      const started = performance.now();
+      const result = Reflect.apply(counting[method], undefined, given);
+      inside += performance.now() - started;
+      return result;
+    });
+  }
+  try {
+    const started = performance.now();
+    work();
+    const milliseconds = performance.now() - started;
+    return { ...counts, milliseconds, javascript: milliseconds - inside };
+  } finally {
+    Object.assign(addon, real);
+  }
+}
