@@ -1,6 +1,6 @@
 /** Slurm's option --clusters, against stand-ins for sbatch and squeue that keep a queue in a file each. */
 import { assertEquals, assertMatch, assertRejects } from "#assert";
-import { statesOf, submit } from "../../lib/launch/slurm.ts";
+import { asksForGpu, statesOf, submit } from "../../lib/launch/slurm.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
 import { scratch, withVariables } from "../support/harness.ts";
 
@@ -26,7 +26,8 @@ number=$(($(wc -l < $queue) + 1))
 echo "0 \${number}_0 PENDING $name" >> $queue
 [ -f silent ] && { echo "Socket timed out" >&2; exit 1; }
 echo "$number\${cluster:+;$cluster}"`;
-const SQUEUE = `[ -n "$clusters" ] && echo "CLUSTER: $clusters"
+const SQUEUE = `[ -n "$SQUEUE_STATES$SQUEUE_PARTITION" ] && exit 0
+[ -n "$clusters" ] && echo "CLUSTER: $clusters"
 cat \${clusters:-home}.queue`;
 
 const member = { label: "member", key: "m", needs: [] };
@@ -91,4 +92,26 @@ withClusters("a mistyped cluster does no harm, and an unanswered job is found", 
   slurm.folder.file("silent", "");
   await assertRejects(() => slurm.send([member], "-Ma,b"), ParselabError, "timed out");
   assertEquals(await slurm.places(), ["pending b", "missing home"]);
+});
+
+withClusters(
+  "a user's filters for squeue hide no job, so none is sent twice",
+  async ({ folder, send }) => {
+    using _ = withVariables({ SQUEUE_STATES: "RUNNING", SQUEUE_PARTITION: "other" });
+    await send([member]);
+    await send([member]);
+    assertEquals(Deno.readTextFileSync(folder.path("home.queue")).trim().split("\n").length, 1);
+  },
+);
+
+Deno.test("each way of asking sbatch for a GPU is known, and no other option is taken for one", () => {
+  const asking =
+    `--gres=gpu:1|--gres gpu|--gres=scratch:9,gpu:a100:2|--gpus=1|--gpus 2|-G1|-G a100:1|\
+--gpus-per-node=1|--gpus-per-task 1|--tres-per-task=gres/gpu:1|--gpus=10`;
+  const others = "|-p gpu|--partition=gpu|--gres=gpu:0|--gpus=0|--gres=scratch:9|--mem-per-gpu=1G";
+  const asks = (options) => asksForGpu(options.split(" "));
+  assertEquals(asking.split("|").filter((options) => !asks(options)), []);
+  assertEquals(others.split("|").filter(asks), []);
+  using _ = withVariables({ SBATCH_GRES: "gpu:1" });
+  assertEquals([asks(""), asks("--gres=gpu:0")], [true, false]);
 });

@@ -29,6 +29,16 @@ Deno.test("local jobs overlap, keep to their number, and wait for what they need
   assert(!events.includes("+never"));
 });
 
+Deno.test("jobs spread over the cards, and share them when there are more", async () => {
+  await using folder = scratch();
+  const script = 'echo "${0#--only=} $CUDA_VISIBLE_DEVICES" >> "$LOG"';
+  const launch = { command: ["sh", "-c", script], env: { LOG: folder.path("log") } };
+  const { signal } = new AbortController();
+  await runLocally([job("a"), job("b"), job("c")], launch, 3, signal, ["2", "GPU-5f"]);
+  const lines = Deno.readTextFileSync(folder.path("log")).trim().split("\n");
+  assertEquals(lines.sort(), ["a 2", "b GPU-5f", "c 2"]);
+});
+
 Deno.test("an interrupt stops the running jobs, and starts no more", async () => {
   await using folder = scratch();
   const stopped = runLocally([job("a"), job("b")], standIn(folder), 1, AbortSignal.timeout(300));

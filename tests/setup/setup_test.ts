@@ -1,6 +1,12 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "#assert";
 import { createEnvironment, packagesOf } from "../../lib/setup/conda.ts";
-import { cudaVariables, environmentFile, environmentName } from "../../lib/setup/environment.ts";
+import {
+  compilerCall,
+  cudaVariables,
+  environmentFile,
+  environmentName,
+} from "../../lib/setup/environment.ts";
+import { cards } from "../../lib/setup/cards.ts";
 import { buildOnce } from "../../lib/support/build_once.ts";
 import { exists, writeAtomically } from "../../lib/support/files.ts";
 import { packagePath } from "../../lib/support/paths.ts";
@@ -51,7 +57,11 @@ Deno.test("one setting selects the CUDA build", async () => {
   assertMatch(environmentFile(), /libtensorflow=[\d.]+=cpu\*/);
   using _ = withVariables({ PARSELAB_DEVICE: "cuda" });
   const { conda } = await packagesOf(environmentFile());
-  assertEquals(conda.slice(1, 3), ["libtensorflow=2.19.1=cuda*", "cuda-nvcc-tools"]);
+  assertEquals(conda[1], "libtensorflow=2.19.1=cuda*");
+  // What that TensorFlow opens or runs, and its package does not depend on.
+  const needs = `cuda-nvcc-tools cuda-cudart cuda-cupti libcublas libcufft libcurand libcusolver
+    libcusparse libnvjitlink cudnn=9 nccl`.split(/\s+/);
+  assertEquals(needs.filter((name) => !conda.includes(name)), []);
   assertStringIncludes(
     (await parselab(["doctor"], { env: { PARSELAB_DEVICE: "tpu" } })).err,
     'must be "cpu" or "cuda"',
@@ -59,17 +69,21 @@ Deno.test("one setting selects the CUDA build", async () => {
 });
 
 Deno.test("CUDA's TensorFlow is told where its tools are, and keeps the user's flags", () => {
-  const given = (XLA_FLAGS, TF_CPP_MIN_LOG_LEVEL) => {
-    using _ = withVariables({ XLA_FLAGS, TF_CPP_MIN_LOG_LEVEL });
+  const given = (XLA_FLAGS, TF_GPU_ALLOCATOR) => {
+    using _ = withVariables({ XLA_FLAGS, TF_GPU_ALLOCATOR });
     return Object.values(cudaVariables("/my cache/env"));
   };
-  assertEquals(given("--a=1", ""), ['--a=1 --xla_gpu_cuda_data_dir="/my cache/env"', "1"]);
-  assertEquals(given("--xla_gpu_cuda_data_dir=/c", "0"), ["--xla_gpu_cuda_data_dir=/c", "0"]);
+  assertEquals(given("--a=1", ""), [
+    '--a=1 --xla_gpu_cuda_data_dir="/my cache/env"',
+    "cuda_malloc_async",
+  ]);
+  assertEquals(given("--xla_gpu_cuda_data_dir=/c", "bfc"), ["--xla_gpu_cuda_data_dir=/c", "bfc"]);
 });
 
 Deno.test("macOS may take an earlier TensorFlow", async () => {
   const { conda } = await packagesOf(environmentFile("darwin"));
   assertEquals(conda[1], "libtensorflow >=2.18,<=2.19.1 cpu*");
+  assertEquals(compilerCall("/env", [], "darwin")[0], "/env/bin/clang++");
 });
 
 Deno.test("an environment is built again for a new package, and not for a comment", () => {
@@ -97,6 +111,20 @@ Deno.test("every client is held to conda-forge, and pip's packages go to pip", a
     );
     assertMatch(Deno.readTextFileSync(folder.path("bin/python.args")), /pip install b==2\n$/);
   }
+});
+
+Deno.test("with no driver, as on a login node, conda is told that there is CUDA", async () => {
+  await using folder = scratch();
+  program(folder, "conda", 'echo "CUDA is [$CONDA_OVERRIDE_CUDA]" >&2; exit 1');
+  const told = async (PARSELAB_DEVICE, CONDA_OVERRIDE_CUDA) => {
+    const env = { PARSELAB_CACHE: folder.path("cache"), PATH: folder.path(), PARSELAB_DEVICE };
+    const { err } = await parselab(["kernel"], { env: { ...env, CONDA_OVERRIDE_CUDA } });
+    return /CUDA is \[(.*)\]/.exec(err)[1];
+  };
+  assertEquals(
+    [await told("cuda", ""), await told("cuda", "12.4"), await told("cpu", "")],
+    [cards().length > 0 ? "" : "12", "12.4", ""],
+  );
 });
 
 Deno.test("a failed installation shows the end of its log, and leaves no half", async () => {
