@@ -172,6 +172,13 @@ const pairMlp = (...[head, dependent, ofHead, ofDependent, W, output]: Tensor[])
   { head, dependent, ofHead, ofDependent, W, output }
 );
 
+const spanMlpCheck = compare(
+  "span MLP",
+  spanShapes,
+  (...t) => spanScores(spanMlp(...t), from, to),
+  (...m) => plain.spanScores(m, picks, others),
+);
+
 export const CHECKS: readonly Check[] = [
   compare("affine", [[13, 9], [9, 70], [70]], ops.affine, plain.affine),
   { name: "affine in bfloat16", error: () => bfloat16Error(13, 35, 70), training: true },
@@ -271,12 +278,7 @@ export const CHECKS: readonly Check[] = [
       (...m) => plain.projectedLstm(m, lengths, settings),
     );
   }),
-  compare(
-    "span MLP",
-    spanShapes,
-    (...t) => spanScores(spanMlp(...t), from, to),
-    (...m) => plain.spanScores(m, picks, others),
-  ),
+  spanMlpCheck,
   compare("span chart", spanShapes, (...t) => {
     const { values, columns } = bestLabels(spanMlp(...t), from, to)();
     return picks.flatMap((_, i) => [values[i], columns[i]]);
@@ -293,6 +295,11 @@ export const CHECKS: readonly Check[] = [
     (...t) => allPairScores(pairMlp(...t), from, to),
     (...m) => plain.pairScores(m, picks, others),
   ),
+  {
+    name: "ops as one function",
+    // The stock ops become one after a few runs.
+    error: () => Math.max(...range(6).map(spanMlpCheck.error)),
+  },
   { name: "Adam", error: adamError, training: true },
   { name: "dropout", error: dropoutError, training: true },
 ];

@@ -1,6 +1,6 @@
 /** Joins hand-written gradients to the tape of TensorFlow.js, so they mix with any `tf.*` op. */
 import { backend, refuseTraining } from "./backend.ts";
-import { scoped, twin } from "./scope.ts";
+import { offTape, scoped, twin } from "./scope.ts";
 import { type Tensor, tf } from "./tfjs.ts";
 
 interface Differentiated {
@@ -13,15 +13,6 @@ interface Differentiated {
 
 const engine = tf.engine();
 const { state } = engine;
-
-function offTape<T>(work: () => T, keep?: (result: T) => Iterable<Tensor>): T {
-  state.kernelDepth++;
-  try {
-    return scoped(work, keep);
-  } finally {
-    state.kernelDepth--;
-  }
-}
 
 export function differentiable(inputs: Tensor[], forward: () => Differentiated): Tensor {
   const taping = engine.isTapeOn();

@@ -58,14 +58,32 @@ function handOver(tensor: Tensor, scope?: typeof state.activeScope): void {
   scope?.track.push(tensor);
 }
 
-/** What `make` returns lasts until the outermost scope ends, which is one piece of a batch. */
-export function lasting<T extends Tensor[]>(make: () => T): T {
-  const inner = state.activeScope;
-  state.activeScope = state.scopeStack[0] ?? null;
+const shared = new WeakMap<object, Map<string, Tensor[]>>();
+
+/**
+ * Constants that all layers need for one batch: made at the first call with this `batch` and `name`.
+ * They last until the outermost scope ends.
+ */
+export function oncePerBatch(batch: object, name: string, make: () => Tensor[]): Tensor[] {
+  const known = shared.get(batch) ?? new Map<string, Tensor[]>();
+  if (known.get(name)?.[0].isDisposed === false) return known.get(name)!;
+  const made = offTape(() => {
+    const made = make();
+    // The last scope is this call's own.
+    const outermost = state.scopeStack.length > 1 ? state.scopeStack[0] : undefined;
+    for (const tensor of made) handOver(tensor, outermost);
+    return made;
+  });
+  shared.set(batch, known.set(name, made));
+  return made;
+}
+
+export function offTape<T>(work: () => T, keep?: (result: T) => Iterable<Tensor>): T {
+  state.kernelDepth++;
   try {
-    return scoped(make, (made) => made);
+    return scoped(work, keep);
   } finally {
-    state.activeScope = inner;
+    state.kernelDepth--;
   }
 }
 

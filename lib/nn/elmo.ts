@@ -36,9 +36,14 @@ export function characterCnn(
     const pooled = filters.map(([span], i) =>
       tf.tidy(() => {
         const places = length - span + 1;
-        const ids = new Int32Array(words.length * places * span).map((_, k) => {
-          const window = Math.floor(k / span);
-          return spelt[Math.floor(window / places)][window % places + k % span] ?? PADDING;
+        const ids = new Int32Array(words.length * places * span).fill(PADDING);
+        spelt.forEach((symbols, w) => {
+          for (let place = 0; place < Math.min(places, symbols.length); place++) {
+            const within = Math.min(span, symbols.length - place);
+            for (let k = 0; k < within; k++) {
+              ids[(w * places + place) * span + k] = symbols[place + k];
+            }
+          }
         });
         const windows = tf.reshape(gather(table.value, indices(ids)), [-1, span * dim]);
         const maps = tf.reshape<tf.Rank.R4>(convolutions[i](windows), [

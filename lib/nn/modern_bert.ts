@@ -2,6 +2,7 @@
 import { attend, attentionMask } from "../engine/attention.ts";
 import { add, gather, gelu, indices, scale } from "../engine/ops.ts";
 import type { Parameters } from "../engine/parameters.ts";
+import { oncePerBatch } from "../engine/scope.ts";
 import { tf } from "../engine/tf.ts";
 import { count, z } from "../support/schema.ts";
 import type { Dense } from "./adapter.ts";
@@ -32,7 +33,11 @@ export function modernInput(parameters: Parameters, config: BertConfig): BertSta
  */
 function rotate(qkv: tf.Tensor, layout: Layout, heads: number, theta: number): tf.Tensor {
   const half = qkv.shape[1]! / (6 * heads);
-  const [cosines, sines] = turnsOf(layout, half, theta);
+  const [cosines, sines] = oncePerBatch(
+    layout,
+    `turns ${half} ${theta}`,
+    () => turnsOf(layout, half, theta),
+  );
   const byHead = tf.reshape(qkv, [-1, heads, 2 * half]);
   const swapped = tf.concat(tf.split(byHead, 2, 2).reverse(), 2);
   return tf.reshape(add(scale(byHead, cosines), scale(swapped, sines)), qkv.shape);

@@ -1,11 +1,9 @@
-/**
- * Runs a list of calls. What JavaScript made for them is sent in one copy of each type, since each
- * copy waits for the card. A list that recurs, with whatever shapes, becomes one TensorFlow function.
- */
-import { addon, attr, type Attribute } from "./addon.ts";
+/** Runs a list of calls. One that recurs, with whatever shapes, becomes one TensorFlow function. */
+import { addon, type Attribute } from "./addon.ts";
 import { functionFor } from "./functions.ts";
+import { packed } from "./packs.ts";
 import { UNTOLD } from "./shapes.ts";
-import { FLOAT, int, INT32, INT64, ints, Value } from "./value.ts";
+import { Value } from "./value.ts";
 
 export interface Call {
   readonly name: string;
@@ -68,95 +66,6 @@ function needed(calls: readonly Call[]): Call[] {
     else release(calls[i]);
   }
   return kept.reverse();
-}
-
-/** An array this large is sent by itself, and stays on the card for as long as it is held. */
-const MOST_PACKED = 2 ** 18;
-const PACKED_TYPES = [FLOAT, INT32, INT64];
-
-/** Arrays of one type, and the pieces of their pack that stand for them. */
-class Pack {
-  readonly arrays: ArrayLike<number>[] = [];
-  readonly pieces: Value[] = [];
-  readonly #shaped = new Map<unknown, Value>();
-
-  /** @param scalars whether it holds numbers of rank 0, which need no reshaping on the host */
-  constructor(readonly type: number, readonly scalars = false) {}
-
-  /** @param reshape gives a piece the shape of the value, if that is not a vector */
-  add({ shape, data }: Value, reshape: (piece: Value, shape: number[]) => Value): Value {
-    const array = data as ArrayLike<number>;
-    // Only numbers are told apart by content. Shapes are equal by chance, and keys would vary.
-    const key = this.type === INT32
-      ? undefined
-      : shape.length === 0 && this.type === FLOAT
-      ? array[0]
-      : array;
-    const known = key === undefined ? undefined : this.#shaped.get(key);
-    if (known && (known.shape === shape || `${known.shape}` === `${shape}`)) return known;
-    const piece = new Value(this.scalars ? shape : [array.length], this.type);
-    this.arrays.push(array);
-    this.pieces.push(piece);
-    const shaped = piece.shape.length === shape.length ? piece : reshape(piece, shape);
-    if (key !== undefined) this.#shaped.set(key, shaped);
-    return shaped;
-  }
-
-  /** The call that makes the pieces. */
-  opening(): Call {
-    const { arrays, pieces: outputs, type } = this;
-    const sizes = arrays.map(({ length }) => length);
-    const all = new (type === FLOAT ? Float32Array : Int32Array)(sizes.reduce((a, b) => a + b));
-    let at = 0;
-    for (const array of arrays) {
-      if (array.length > 8) all.set(array, at);
-      else for (let i = 0; i < array.length; i++) all[at + i] = array[i];
-      at += array.length;
-    }
-    const whole = new Value([all.length], type, all);
-    return this.scalars
-      ? counted("Unpack", [attr.int("num", sizes.length)], [whole], outputs)
-      : counted(
-        "SplitV",
-        [attr.int("num_split", sizes.length)],
-        [whole, ints(sizes), int(0)],
-        outputs,
-      );
-  }
-}
-
-function counted(name: string, attributes: Attribute[], inputs: Value[], outputs: Value[]): Call {
-  for (const input of inputs) input.readers++;
-  return { name, attributes, inputs, outputs };
-}
-
-/** The same calls, reading pieces of packs in place of what JavaScript made. */
-function packed(calls: readonly Call[]): Call[] {
-  const packs = PACKED_TYPES.map((type) => new Pack(type));
-  const counts = new Pack(INT32, true);
-  const reshapes: Call[] = [];
-  const pieceFor = (value: Value): Value => {
-    const { type, shape } = value;
-    const pack = type === INT32 && shape.length === 0 ? counts : packs[PACKED_TYPES.indexOf(type)];
-    return pack?.add(value, reshape) ?? value;
-  };
-  const reshape = (piece: Value, shape: number[]): Value => {
-    const shaped = new Value(shape, piece.type);
-    reshapes.push(counted("Reshape", [], [piece, pieceFor(ints(shape))], [shaped]));
-    return shaped;
-  };
-  for (const { inputs } of calls) {
-    for (let i = 0; i < inputs.length; i++) {
-      const input = inputs[i];
-      if (!input.data || input.type === FLOAT && input.data.length > MOST_PACKED) continue;
-      inputs[i] = pieceFor(input);
-      inputs[i].readers++;
-      input.readers--;
-      input.freeIfUnused();
-    }
-  }
-  const openings = [counts, ...packs].filter(({ arrays }) => arrays.length > 0);
-  return [...openings.map((pack) => pack.opening()), ...reshapes, ...calls];
 }
 
 let programs = 0;

@@ -74,7 +74,7 @@ export function finish(): void {
 
 export function read(value: Value): Data {
   if (value.data) return value.data;
-  finish();
+  if (value.id < 0) finish();
   return addon.tensorDataSync(checked(value).id);
 }
 

@@ -33,7 +33,8 @@ function given(
 function joined(a: number[], b: number[]): number[] | undefined {
   if (a.length < b.length) return joined(b, a);
   let shape = a;
-  for (let i = 0, at = a.length - b.length; i < b.length; i++, at++) {
+  for (let i = 0; i < b.length; i++) {
+    const at = a.length - b.length + i;
     if (b[i] === 1 || b[i] === a[at]) continue;
     if (a[at] !== 1) return undefined;
     shape = shape.with(at, b[i]);
@@ -74,8 +75,8 @@ const each = (names: string, rule: Rule): [string, Rule][] =>
 const COMPARISONS = "Equal Greater GreaterEqual Less LessEqual LogicalAnd";
 
 const RULES = new Map<string, Rule>([
-  ...each("BiasAdd Cast Erfc Exp Floor Log Neg OnesLike Relu ReluGrad Rsqrt Sigmoid", like),
-  ...each("SigmoidGrad Softmax Sqrt Square Tanh TanhGrad ZerosLike", like),
+  ...each("Abs BiasAdd Cast Erfc Exp Floor Log Neg OnesLike Relu ReluGrad Rsqrt Sigmoid", like),
+  ...each("MaxPoolGrad SigmoidGrad Softmax Sqrt Square Tanh TanhGrad ZerosLike", like),
   ...each(`Add AddV2 Div Maximum Minimum Mul RealDiv SelectV2 Sub ${COMPARISONS}`, broadcast),
   ...each("ArgMax Max Mean Sum", reduction),
   ...each("Fill StatelessRandomUniform", ofShape),
@@ -83,6 +84,13 @@ const RULES = new Map<string, Rule>([
   ...each("ResourceApplyAdam ResourceScatterUpdate", () => []),
   ...Object.entries<Rule>({
     MatMul: product("transpose_a", "transpose_b"),
+    MaxPool: ([{ shape }], attributes) => {
+      const [window, strides] = ["ksize", "strides"].map((name) =>
+        setting(attributes, name) as number[]
+      );
+      if (setting(attributes, "padding") !== "VALID") return undefined;
+      return [shape.map((side, axis) => Math.floor((side - window[axis]) / strides[axis]) + 1)];
+    },
     Select: ([, x]) => [x.shape],
     Reshape: given(1, 1, ([wanted], [{ shape }]) => {
       const open = wanted.indexOf(-1);
