@@ -159,7 +159,8 @@ export async function compare(
   systems: Readonly<Record<string, System>>,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  checkOptions("compare", options, ["rules", ...BRACKET_OPTIONS, ...ATTACHMENT_OPTIONS]);
+  const forPhrases = ["rules", ...BRACKET_OPTIONS];
+  checkOptions("compare", options, [...forPhrases, ...ATTACHMENT_OPTIONS]);
   if (typeof systems !== "object" || systems === null) {
     throw new ParselabError("compare takes gold trees, then two systems by name: { ours, theirs }");
   }
@@ -170,6 +171,8 @@ export async function compare(
   const gold = await listed(goldTrees, "gold", reading);
   if (gold.trees.length === 0) throw new ParselabError(`${gold.name}: no sentences to score`);
   const arcs = "words" in gold.trees[0];
+  if (arcs) checkOptions("compare, for dependencies,", options, ATTACHMENT_OPTIONS);
+  else checkOptions("compare, for phrases,", options, forPhrases);
   const metric = arcs ? "las" : "f1";
   const examine = examiner(gold, rules, options);
   const predicted: (readonly AnyTree[])[] = [];

@@ -24,7 +24,7 @@ export interface ParseOptions {
   readonly language?: string;
   /** Give each phrase or arc a `confidence`. It takes longer. */
   readonly confidence?: boolean;
-  /** Of a sentence given as a tree, keep no tags, features or lemmas. */
+  /** For a dependency parser: of a sentence given as a tree, keep no tags, features or lemmas. */
   readonly predictAll?: boolean;
 }
 
@@ -78,6 +78,7 @@ export function treesOf<T extends Task>(
 export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words | DependencyTree> {
   const { parsers } = model;
   const [{ task, training, calibration, language }] = parsers;
+  const common = task === "dependency" ? ["language", "predictAll"] : ["language"];
   const inputsOf = (input: unknown, { language, predictAll }: ParseOptions): Input[] => {
     if (typeof input !== "string" && !Array.isArray(input)) {
       throw new ParselabError("parse takes a text, or a list of lists of words");
@@ -96,11 +97,11 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
     training,
     ...(language ? { languages: parsers.map(({ language }) => language!) } : { calibration }),
     parse(input, options = {}): TreeOf[T][] {
-      checkOptions("parse", options, ["language", "confidence", "predictAll"]);
+      checkOptions("parse", options, [...common, "confidence"]);
       return treesOf(model.in(options.language), inputsOf(input, options), options.confidence);
     },
     kBest(input, k, options = {}): Ranked<TreeOf[T]>[][] {
-      checkOptions("kBest", options, ["language", "predictAll"]);
+      checkOptions("kBest", options, common);
       return model.in(options.language).analyser.kBest(inputsOf(input, options), checkedK(k));
     },
     [Symbol.dispose]: () => model[Symbol.dispose](),

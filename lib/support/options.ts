@@ -1,10 +1,10 @@
 /** The one check of a public function's options. */
 import { closest } from "npm:fastest-levenshtein@1.0.16";
-import { notify, ParselabError, quote } from "./errors.ts";
+import { ParselabError, quote } from "./errors.ts";
 
 /**
- * Warns of each option that a function does not have, and names the nearest that it does. It is no
- * error, since programs pass one object of options to several functions.
+ * Refuses an option that a function does not have, and names the nearest that it does. To ignore it
+ * would give another result than the one asked for.
  *
  * @param meant what to offer for likely guesses that are spelt like no real option
  */
@@ -21,8 +21,8 @@ export function checkOptions(
   for (const [name, value] of Object.entries(options)) {
     if (known.includes(name) || value === undefined) continue;
     const nearest = Object.hasOwn(meant, name) ? meant[name] : quote(closest(name, known));
-    notify(
-      `Warning: ${functionName} has no option ${quote(name)}, and ignores it. ` +
+    throw new ParselabError(
+      `${functionName} has no option ${quote(name)}. ` +
         `The nearest is ${nearest}; its options are ${known.join(", ")}.`,
     );
   }

@@ -99,8 +99,6 @@ Deno.test("historical files draw one warning without conventions, and none with 
   assertStringIncludes(said[0], "--conventions penn-historical");
   assertEquals(await notes(() => loadCorpus("constituency", { ...source, ...HISTORICAL })), []);
   assertEquals(await notes(() => [sample("dev.mrg")].map(readTrees)[0]), []);
-  const [typo] = await notes(() => readTrees(sample("dev.mrg"), { functionTag: true }));
-  assertStringIncludes(typo, 'The nearest is "functionTags"');
 });
 
 Deno.test("conventions come from a file too, and a bad one is refused by name", async () => {
