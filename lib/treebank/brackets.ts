@@ -3,7 +3,7 @@ import { errorAt, quote } from "../support/errors.ts";
 import { type LineReader, parseItems } from "../support/lines.ts";
 import { requireText, requireTree } from "./arguments.ts";
 import { type Blank, blankFinder, checkContinuous, loneMark } from "./bracket_faults.ts";
-import { isLeaf, type Phrase, type Tree, walk } from "./tree.ts";
+import { isLeaf, type Leaf, type Phrase, type Tree, walk } from "./tree.ts";
 
 export interface LocatedTree {
   readonly tree: Tree;
@@ -163,6 +163,11 @@ function escape(text: string): string {
   return text.replaceAll("(", "-LRB-").replaceAll(")", "-RRB-").replace(/[ \t-\r]/g, "\u00a0");
 }
 
+/** A space parts a final backslash from the bracket, which NLTK would take for an escaped one. */
+function leafText({ tag, word }: Leaf): string {
+  return `(${escape(tag)} ${escape(word)}${word.endsWith("\\") ? " " : ""})`;
+}
+
 /**
  * A tree on one line. In words, brackets become -LRB- and -RRB-, and spaces no-break spaces.
  *
@@ -179,7 +184,7 @@ export function formatTree(tree: Tree): string {
   requireTree(tree, "formatTree");
   const pieces: string[] = [];
   walk(tree, {
-    leaf: ({ tag, word }) => pieces.push(` (${escape(tag)} ${escape(word)})`),
+    leaf: (leaf) => pieces.push(` ${leafText(leaf)}`),
     enter: ({ label }) => pieces.push(` (${escape(label)}`),
     leave: () => pieces.push(")"),
   });
@@ -208,9 +213,9 @@ export function formatIndented(tree: Tree): string {
   let depth = 0;
   const newLine = (): string => `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}`;
   walk(tree, {
-    leaf({ tag, word }): void {
+    leaf(leaf): void {
       const gap = pieces.at(-1) === ")" ? newLine() : " ";
-      pieces.push(`${gap}(${escape(tag)} ${escape(word)})`);
+      pieces.push(gap + leafText(leaf));
     },
     enter({ label }): void {
       const gap = pieces.at(-1)?.endsWith("(") ? " " : newLine();
