@@ -1,5 +1,5 @@
 /** Conventions as users ask for them: by name, or in a file. */
-import { messageOf, ParselabError, quote } from "../support/errors.ts";
+import { errorAt, messageOf, ParselabError, quote } from "../support/errors.ts";
 import { exists, fileError } from "../support/files.ts";
 import { packagePath, userPath } from "../support/paths.ts";
 import { validate } from "../support/schema.ts";
@@ -30,7 +30,7 @@ let sets: Map<string, Conventions> | undefined;
 /** Our own sets, and each catalogued constituency treebank's by its id. */
 function namedSets(): Map<string, Conventions> {
   if (sets) return sets;
-  sets = new Map([["penn-historical", PENN_HISTORICAL]]);
+  sets = new Map([["penn-historical", PENN_HISTORICAL], ["none", {}]]);
   for (const file of ["corpora.json", "licensed.json"]) {
     const entries: Record<string, { task: string; conventions?: Conventions }> = JSON.parse(
       Deno.readTextFileSync(packagePath("data", file)),
@@ -72,25 +72,29 @@ export function resolveConventions(given: string | Conventions): Conventions {
 /** Leaves that can only be a historical corpus's empty elements, as "TAG word". */
 const SURELY_EMPTY =
   /^(?!-NONE- |CODE )\S+ \*((T|ICH|con|exp|pro|arb)\*(-\d+)?|-\d+)$|^(C|W\w+P\S*) 0$/;
-/** The trees at the head of a file that are looked at. */
-const LOOKED_AT = 500;
+/** The trees at the head of a file that show whether its words carry lemmas. */
+export const LEMMA_SAMPLE = 200;
 
-/** A warning, if these trees have empty elements or lemmas that would be read as words. */
-export function historicalWarning(
-  items: readonly LocatedTree[],
-  source: string,
-): string | undefined {
-  const first = items.slice(0, LOOKED_AT);
-  const advice = "To remove them, use --conventions penn-historical " +
-    '(in the library, conventions: "penn-historical").';
-  for (const { tree, line } of first) {
-    const leaf = leaves(tree).find(({ tag, word }) => SURELY_EMPTY.test(`${tag} ${word}`));
-    if (!leaf) continue;
-    const example = `(${leaf.tag} ${leaf.word})`;
-    return `Warning: ${source}:${line}: empty elements such as ${example} are read as words. ${advice}`;
-  }
-  const mark = lemmaMark(PENN_HISTORICAL, first.map(({ tree }) => tree));
-  if (mark) {
-    return `Warning: ${source}: lemmas, as in word${mark}lemma, are read as parts of words. ${advice}`;
-  }
+const ADVICE = "To remove them, use --conventions penn-historical " +
+  '(in the library, conventions: "penn-historical"); if they are words, --conventions none';
+
+/** Refuses a tree whose empty elements would be read as words. */
+export function refuseTraces({ tree, line }: LocatedTree, source: string): void {
+  const leaf = leaves(tree).find(({ tag, word }) => SURELY_EMPTY.test(`${tag} ${word}`));
+  if (!leaf) return;
+  const example = `(${leaf.tag} ${leaf.word})`;
+  throw errorAt(
+    source,
+    line,
+    `empty elements such as ${example} would be read as words. ${ADVICE}`,
+  );
+}
+
+/** The refusal of a file that starts with these trees, if their lemmas would be read as words. */
+export function lemmaFault(items: readonly LocatedTree[], source: string): Error | undefined {
+  const sample = items.slice(0, LEMMA_SAMPLE);
+  const mark = lemmaMark(PENN_HISTORICAL, sample.map(({ tree }) => tree));
+  if (!mark) return;
+  const cause = `lemmas, as in word${mark}lemma, would be read as parts of words`;
+  return errorAt(source, sample[0].line, `${cause}. ${ADVICE}`);
 }

@@ -5,7 +5,7 @@ import { checkOptions } from "../support/options.ts";
 import { requirePath, requireTree } from "./arguments.ts";
 import { bracketFormat, type LocatedTree } from "./brackets.ts";
 import { type Conventions, converter } from "./conventions.ts";
-import { historicalWarning, resolveConventions } from "./named_conventions.ts";
+import { lemmaFault, refuseTraces, resolveConventions } from "./named_conventions.ts";
 import { fold, isLeaf, type Phrase, type Tree } from "./tree.ts";
 
 const WRAPPERS = new Set(["", "TOP", "ROOT", "S1", "VROOT"]);
@@ -104,19 +104,16 @@ export function reportEmpty(path: string): (lines: number[]) => void {
     );
 }
 
-/**
- * One file's trees, rewritten by its conventions. With none given, `warn` hears of a file that
- * evidently needs some.
- */
+/** One file's trees, rewritten by its conventions. A file that evidently lacks some is refused. */
 export function convertAll(
   items: readonly LocatedTree[],
   conventions: TreeOptions["conventions"],
   path: string,
-  warn: (message: string) => void = notify,
 ): readonly LocatedTree[] {
   if (conventions === undefined) {
-    const warning = historicalWarning(items, sourceName(path));
-    if (warning) warn(warning);
+    for (const item of items) refuseTraces(item, sourceName(path));
+    const fault = lemmaFault(items, sourceName(path));
+    if (fault) throw fault;
     return items;
   }
   const convert = converter(resolveConventions(conventions), items.map(({ tree }) => tree));

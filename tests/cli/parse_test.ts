@@ -227,7 +227,17 @@ const HISTORICAL = `( (IP-MAT (NP-SBJ *con*) (VBD saw-see) (NP-OB1 (D the-the) (
 Deno.test("a historical tree is cleaned by its conventions, and keeps its id", async () => {
   await using folder = scratch();
   const file = folder.file("tale.psd", HISTORICAL);
-  assertStringIncludes((await parsed(PHRASES, file)).notes, "--conventions penn-historical");
+  const lemmas = "(NP (D the-the) (NS ships-ship))\n";
+  for (const text of [HISTORICAL, lemmas, lemmas.repeat(300)]) {
+    const { out, failure } = await parsed(PHRASES, folder.file("bare.psd", text));
+    assertEquals(out, "");
+    assertMatch(failure, /bare.psd:1: .*--conventions penn-historical/);
+  }
+  const hyphens = "(NP (JJ well-known) (NN co-author))\n(S (PRP We) (VBD left))";
+  assertEquals(sentences(await parsed(PHRASES, folder.file("hyphens.mrg", hyphens))), [
+    "well-known co-author",
+    "We left",
+  ]);
   const flags = { conventions: "penn-historical" };
   const result = await parsed(PHRASES, file, flags);
   assertEquals([sentences(result), result.notes], [["saw the ships"], ""]);

@@ -143,6 +143,7 @@ testWith(["../shared"], "published bracket files read with every word", async ()
       ? /\((lemma|grm) /g
       : /\((?!-NONE-|CODE\s|ID\s)[^\s()]+\s+[^\s()]+\s*\)/g;
     const expected = Deno.readTextFileSync(path).match(pattern).length;
-    assertEquals((await readTrees(path)).flatMap(wordsOf).length, expected, name);
+    const trees = await readTrees(path, { conventions: "none" });
+    assertEquals(trees.flatMap(wordsOf).length, expected, name);
   }
 });

@@ -1,6 +1,6 @@
 /** A user's own treebank: folders, conventions, function tags, ids, and trees that would be misread. */
 import { gzipSync } from "node:zlib";
-import { assert, assertEquals, assertRejects, assertStringIncludes, assertThrows } from "#assert";
+import { assert, assertEquals, assertRejects, assertThrows } from "#assert";
 import { loadDomains } from "../../lib/corpora/domains.ts";
 import { treebankFiles } from "../../lib/corpora/own_files.ts";
 import {
@@ -22,7 +22,15 @@ import { converter } from "../../lib/treebank/conventions.ts";
 import { resolveConventions } from "../../lib/treebank/named_conventions.ts";
 import { prepareTreeWith } from "../../lib/treebank/prepare.ts";
 import { recogniseTrees } from "../../lib/treebank/recognise.ts";
-import { parselab, sample, scratch, shared, testWith, withVariables } from "../support/harness.ts";
+import {
+  parselab,
+  run,
+  sample,
+  scratch,
+  shared,
+  testWith,
+  withVariables,
+} from "../support/harness.ts";
 
 const VOYAGE = sample("historical/dev/voyage.psd");
 const HISTORICAL = { conventions: "penn-historical", functionTags: true };
@@ -91,12 +99,24 @@ Deno.test("penn-historical removes traces and lemmas, and no real word or hyphen
   ]);
 });
 
-Deno.test("historical files draw one warning without conventions, and none with them", async () => {
+Deno.test("historical files are refused without conventions, wherever their traces start", async () => {
+  await using folder = scratch();
   const source = { train: sample("historical/train"), dev: sample("historical/dev") };
-  const said = await notes(() => loadCorpus("constituency", source));
-  assertEquals(said.length, 1);
-  assertStringIncludes(said[0], "chronicle.psd:8: empty elements such as (NP-SBJ *con*)");
-  assertStringIncludes(said[0], "--conventions penn-historical");
+  const refused = (call, message) => assertRejects(call, ParselabError, message);
+  await refused(
+    () => loadCorpus("constituency", source),
+    "chronicle.psd:8: empty elements such as (NP-SBJ *con*) would be read as words. " +
+      "To remove them, use --conventions penn-historical",
+  );
+  const late = folder.file("late.psd", `${"(S (VB Go))\n".repeat(600)}(S (NP *pro*) (VB Go))`);
+  await refused(() => readTrees(late), "late.psd:601: empty elements");
+  const lemmas = folder.file("lemmas.psd", "(NP (D the-the) (N shippe-ship))");
+  await refused(() => readTrees(lemmas), "lemmas.psd:1: lemmas, as in word-lemma");
+  await refused(() => compare(lemmas, { a: lemmas, b: lemmas }), "lemmas.psd:1: lemmas");
+  assertEquals((await readTrees(lemmas, { conventions: "none" })).flatMap(wordsOf), [
+    "the-the",
+    "shippe-ship",
+  ]);
   assertEquals(await notes(() => loadCorpus("constituency", { ...source, ...HISTORICAL })), []);
   assertEquals(await notes(() => [sample("dev.mrg")].map(readTrees)[0]), []);
 });
@@ -118,7 +138,11 @@ Deno.test("conventions come from a file too, and a bad one is refused by name", 
     assertEquals(trees.flatMap(wordsOf), ["cafe"]);
   }
   await assertRejects(() => read("{"), ParselabError, "mine.json: not valid JSON");
-  assertThrows(() => resolveConventions("penn"), ParselabError, "nor one of penn-historical, en-");
+  assertThrows(
+    () => resolveConventions("penn"),
+    ParselabError,
+    "nor one of penn-historical, none, en-",
+  );
 });
 
 Deno.test("MASC's brackets, slashes and references are mended, and its quotes get sides", () => {
@@ -192,6 +216,22 @@ Deno.test("a sentence's id is read, and written back on one line or indented", (
   );
   const trees = parseBrackets(Deno.readTextFileSync(VOYAGE));
   assertEquals(parseBrackets(trees.map(formatIndented).join("\n")), trees);
+});
+
+const BACKSLASH = { label: "NP", children: [{ tag: "NN", word: "C:\\" }] };
+
+Deno.test("a word's last backslash is not written as the escape of a bracket", () => {
+  for (const format of [formatTree, formatIndented]) {
+    assertEquals(format(BACKSLASH), "(NP (NN C:\\ ))");
+    // After an escaped bracket, our own reader too takes \) for one.
+    assertEquals(parseBrackets(`(P \\() ${format(BACKSLASH)}`)[1], BACKSLASH);
+  }
+});
+
+testWith(["nltk-python"], "NLTK reads a word that ends in a backslash", async () => {
+  const program = "import nltk; print(*nltk.Tree.fromstring(input()).leaves())";
+  const { out, err } = await run("nltk-python", ["-c", program], { stdin: formatTree(BACKSLASH) });
+  assertEquals(out, "C:\\\n", err);
 });
 
 Deno.test("a word is kept or refused by line, and never dropped or misread", () => {

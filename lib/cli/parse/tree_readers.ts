@@ -1,11 +1,16 @@
 /** Sentences from a treebank's files: their words and ids, and what `--given` takes of them. */
 import { notify, ParselabError } from "../../support/errors.ts";
-import type { Format } from "../../support/lines.ts";
+import type { Format, LineReader } from "../../support/lines.ts";
 import { bracketFormat, type LocatedTree } from "../../treebank/brackets.ts";
 import { conllFormat } from "../../treebank/conll.ts";
 import { type Conventions, converter } from "../../treebank/conventions.ts";
 import { type DependencyTree, formsOf } from "../../treebank/dependency.ts";
-import { historicalWarning, resolveConventions } from "../../treebank/named_conventions.ts";
+import {
+  LEMMA_SAMPLE,
+  lemmaFault,
+  refuseTraces,
+  resolveConventions,
+} from "../../treebank/named_conventions.ts";
 import { prepareTreeWith } from "../../treebank/prepare.ts";
 import { brackets, leaves, type Phrase, wordsOf } from "../../treebank/tree.ts";
 import type { Item, Settings } from "./item.ts";
@@ -30,9 +35,6 @@ function givenByConll({ words }: DependencyTree, { task }: Settings): Item["give
   return { tags: words.map(({ upos, xpos }) => own ? xpos : upos) };
 }
 
-/** The trees at the head of a file that show whether its words carry lemmas. */
-const SAMPLE = 200;
-
 /** Bracketed trees, rewritten by conventions. None goes out before the sample is read. */
 function convertedFormat(conventions: Conventions): Format<LocatedTree> {
   return (source, emit) => {
@@ -44,7 +46,7 @@ function convertedFormat(conventions: Conventions): Format<LocatedTree> {
     };
     const reader = bracketFormat(source, (item) => {
       held.push(item);
-      if (convert || held.length === SAMPLE) release();
+      if (convert || held.length === LEMMA_SAMPLE) release();
     });
     return {
       line: reader.line,
@@ -56,34 +58,36 @@ function convertedFormat(conventions: Conventions): Format<LocatedTree> {
   };
 }
 
-/** Bracketed trees as they are, with a warning if the first ones evidently need conventions. */
-function plainFormat({ note }: Settings): Format<LocatedTree> {
-  return (source, emit) => {
-    const sample: LocatedTree[] = [];
-    const warn = (): void => {
-      const warning = historicalWarning(sample, source);
-      if (warning) note(warning);
-    };
-    const reader = bracketFormat(source, (item) => {
-      emit(item);
-      if (sample.length === SAMPLE) return;
-      sample.push(item);
-      if (sample.length === SAMPLE) warn();
-    });
-    return {
-      line: reader.line,
-      end(lines): void {
-        if (sample.length < SAMPLE) warn();
-        reader.end?.(lines);
-      },
-    };
+/**
+ * Bracketed trees as they are, unless they evidently need conventions. While the first ones seem to
+ * have lemmas they are held back, since later ones may show that their hyphens are their own.
+ */
+function plainFormat(source: string, emit: (item: LocatedTree) => void): LineReader {
+  const sample: LocatedTree[] = [];
+  const held: LocatedTree[] = [];
+  let fault: Error | undefined;
+  const reader = bracketFormat(source, (item) => {
+    refuseTraces(item, source);
+    if (sample.length === LEMMA_SAMPLE) return emit(item);
+    sample.push(item);
+    held.push(item);
+    fault = lemmaFault(sample, source);
+    if (!fault) held.splice(0).forEach((one) => emit(one));
+    else if (sample.length === LEMMA_SAMPLE) throw fault;
+  });
+  return {
+    line: reader.line,
+    end(lines): void {
+      if (fault) throw fault;
+      reader.end?.(lines);
+    },
   };
 }
 
 export function bracketItems(settings: Settings): Format<Item> {
   const { conventions, given } = settings;
   const format = conventions === undefined
-    ? plainFormat(settings)
+    ? plainFormat
     : convertedFormat(resolveConventions(conventions));
   return (source, emit) =>
     format(source, ({ tree: written, line, id }) => {
