@@ -1,129 +1,151 @@
 /** Texts in one column of a CSV table. Import it on demand: its library takes time to load. */
-import { CsvError, parse } from "npm:csv-parse@7.0.3/sync";
-import { errorAt, notify, quote } from "../support/errors.ts";
+import { Parser } from "npm:csv-parse@7.0.3";
+import { errorAt, notify } from "../support/errors.ts";
 import type { Format, LineReader } from "../support/lines.ts";
-import { fieldIndex, noSuchField, type TextRecord } from "./records.ts";
+import { asHeader, cellsOf, type Header, HEADER_WITHIN, headerAmong } from "./csv_header.ts";
+import type { TextRecord } from "./records.ts";
 
-/** No line holds the first, so in a table of one column each row is one cell, commas and all. */
-const DELIMITERS = ["\0", ",", ";", "\t", "|"];
-/** The header may stand below a title, within this many lines that are not blank. */
-const HEADER_WITHIN = 20;
 const MAX_ROW_LENGTH = 64 * 2 ** 20;
-/** Quotes inside a quoted cell are doubled, so only an odd run of them can close it. */
-const ODD_QUOTES = /(?<!")"(?:"")*(?!")/;
+/** The parser holds back its last three bytes. With these after it, a row is given at once. */
+const LINE_END = "\n\n\n\n";
+const HOW_TO_QUOTE = 'put the whole cell in quotes, and write each " inside it as ""';
 
-/**
- * The cells of the row on these lines. On one line, a stray quote is a character like any other.
- * Over several it is a fault, since it may have swallowed other rows.
- */
-function cellsOf(lines: readonly string[], delimiter: string): string[] | "open" | "misquoted" {
-  try {
-    const options = { delimiter, ltrim: true, relax_quotes: lines.length === 1 };
-    return parse(lines.join("\n"), options)[0] ?? [];
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    return error.code === "CSV_QUOTE_NOT_CLOSED" ? "open" : "misquoted";
-  }
-}
+const isBlank = (text: string): boolean => text.trim() === "";
 
-interface Header {
-  readonly delimiter: string;
-  readonly names: readonly string[];
-}
-
-/** A line as a header under each delimiter, the one that gives the most names first. */
-function asHeaders(text: string): Header[] {
-  return DELIMITERS.map((delimiter) => {
-    const cells = cellsOf([text], delimiter);
-    return { delimiter, names: typeof cells === "string" ? [] : cells.map((cell) => cell.trim()) };
-  }).sort((a, b) => b.names.length - a.names.length);
-}
-
-function recordOf(cells: string[], line: number, names: Header["names"], at: number): TextRecord {
+/** The record of a row. A row of empty cells has none, nor has the header of a joined file. */
+function recordsOf(cells: string[], line: number, { names, at }: Header): TextRecord[] {
+  if (cells.every(isBlank) || `${cells.map((cell) => cell.trim())}` === `${names}`) return [];
   const fields = new Map<string, string>();
-  // Spreadsheets pad the header and the rows with empty cells.
-  const filled = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
-  const named = names.findLastIndex((name) => name !== "") + 1;
-  if (filled > names.length || cells.length < named) {
-    const hint = filled > names.length ? "; put a cell that holds the delimiter in quotes" : "";
+  // One cell too many may be a comma in the text, even if the last is empty.
+  const many = cells.length > names.length;
+  if (many || cells.length <= names.findLastIndex((name) => name !== "")) {
+    const hint = many ? "; put a cell that holds the delimiter in quotes" : "";
     const fault = `the row has ${cells.length} cell(s), and the header ${names.length}${hint}`;
-    return { line, fields, fault };
+    return [{ line, fields, fault }];
   }
   names.forEach((name, i) => {
     if (i === at || (name === "" && !cells[i])) return;
     const key = name === "" || fields.has(name) ? `${name || "column"}_${i + 1}` : name;
     fields.set(key, JSON.stringify(cells[i]));
   });
-  return { line, fields, text: cells[at] };
+  return [{ line, fields, text: cells[at] }];
 }
 
-/** The rows below a header, whose `at`-th column holds the text. */
-function rowReader(
-  { delimiter, names }: Header,
-  at: number,
-  source: string,
-  emit: (record: TextRecord) => void,
-): LineReader {
-  let row: string[] = [];
+/** The kinds of character in a cell, in which the ids or labels of one column agree. */
+function shapeOf(cell: string): string {
+  return `${[/\d/, /[a-z]/i, /\P{ASCII}/u, /\S\s+\S/].map((kind) => kind.test(cell))}`;
+}
+
+/**
+ * Whether the lines that one quote spans look like rows of their own: they have the header's number
+ * of cells, and the cells beside the text are alike. A comma before a space is taken for prose.
+ */
+function areRows(lines: readonly string[], { delimiter, names, at, spaced }: Header): boolean {
+  const tabs = delimiter === "\t";
+  const gap = new RegExp(tabs || spaced ? `[${delimiter}]` : `[${delimiter}](?! )`);
+  const [first, ...later] = lines.filter((line) => !isBlank(line)).map((line) => line.split(gap));
+  const beside = first.findIndex((cell, i) => i !== at && !cell.includes('"'));
+  if (beside < 0) return false;
+  // Few texts hold tabs, so less evidence will do.
+  const shape = tabs ? isBlank : shapeOf;
+  const fits = (cells: string[]): boolean =>
+    cells.length === names.length && !cells[beside].includes('"') &&
+    shape(cells[beside]) === shape(first[beside]);
+  return fits(first) && later.filter(fits).length > later.length / 2;
+}
+
+/** Tab-separated files often have no quoting at all, so that a quote is a character of the text. */
+function unquotedRecords(lines: string[], first: number, header: Header): TextRecord[] | undefined {
+  if (header.delimiter !== "\t" || !areRows(lines, header)) return;
+  return lines.flatMap((text, i) => recordsOf(text.split("\t"), first + i, header));
+}
+
+/** The records of lines that a quote joins. It may be a stray one, which has swallowed rows. */
+function joinedRecords(lines: string[], first: number, header: Header): TextRecord[] {
+  const last = first + lines.length - 1;
+  const refused = (fault: string): TextRecord[] => [{ line: first, fields: new Map(), fault }];
+  const cells = cellsOf(lines.join("\n"), header.delimiter, false);
+  if (!cells) {
+    return unquotedRecords(lines, first, header) ??
+      refused(`the quotes from here to line ${last} do not pair; ${HOW_TO_QUOTE}`);
+  }
+  if (!areRows(lines, header)) return recordsOf(cells, first, header);
+  return refused(
+    `a quote opens here and closes on line ${last}, but those lines look like rows. ` +
+      `If they are, ${HOW_TO_QUOTE}; if they are one text, give it as JSON Lines`,
+  );
+}
+
+/** The rows below a header. */
+function rowReader(header: Header, source: string, emit: (record: TextRecord) => void): LineReader {
+  const parser = new Parser({
+    delimiter: header.delimiter,
+    record_delimiter: "\n",
+    ltrim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    skip_empty_lines: true,
+  });
+  /** The lines of the row that is being read. */
+  const lines: string[] = [];
   let length = 0;
   let first = 0;
   const unclosed = (where: string): Error =>
     errorAt(source, first, `a quote that opens in this row is not closed ${where}`);
   return {
     line(text, line): void {
-      if (row.length === 0) {
+      if (lines.length === 0) {
+        if (isBlank(text)) return;
         first = line;
         length = 0;
       }
-      row.push(text);
+      lines.push(text);
       length += text.length + 1;
       if (length > MAX_ROW_LENGTH) throw unclosed("within 64 MB");
-      if (row.length > 1 && !ODD_QUOTES.test(text)) return;
-      const cells = cellsOf(row, delimiter);
-      if (cells === "open") return;
-      row = [];
-      if (cells === "misquoted") {
-        const fault = `the quotes from here to line ${line} do not pair; ` +
-          'put the whole cell in quotes, and write each " inside it as ""';
-        emit({ line: first, fields: new Map(), fault });
-      } else if (cells.some((cell) => cell.trim() !== "")) emit(recordOf(cells, first, names, at));
+      parser.write(text + LINE_END);
+      const cells: string[] | null = parser.read();
+      if (!cells) return;
+      const row = lines.splice(0);
+      const records = row.length === 1
+        ? recordsOf(cells, first, header)
+        : joinedRecords(row, first, header);
+      for (const record of records) emit(record);
     },
     end(): void {
-      if (row.length > 0) throw unclosed("before the file ends");
+      if (lines.length === 0) return;
+      const records = unquotedRecords(lines, first, header);
+      if (!records) throw unclosed("before the file ends");
+      for (const record of records) emit(record);
     },
   };
 }
 
-/** CSV with commas, semicolons, tabs or bars. Its header is the first line that names `field`. */
+/** CSV with commas, semicolons, tabs or bars, under a header that names `field`. */
 export function csvFormat(field: string): Format<TextRecord> {
   return (source, emit) => {
     let rows: LineReader | undefined;
-    const above: (Header & { line: number })[] = [];
-    const noHeader = (): Error => {
-      const { names, line } = above.find(({ names }) => names.length > 1) ?? above[0];
-      return errorAt(source, line, noSuchField(names, field));
+    /** Until the header is known: each line, and those with cells as they would be as the header. */
+    const held: string[] = [];
+    const candidates: Header[] = [];
+    const start = (complete: boolean): void => {
+      const header = headerAmong(candidates, complete, field, source);
+      if (!header) return;
+      if (header !== candidates[0]) {
+        notify(`${source}:${header.line}: this is the header; the lines above it are left out`);
+      }
+      rows = rowReader(header, source, emit);
+      for (let i = header.line; i < held.length; i++) rows.line(held[i], i + 1);
     };
     return {
       line(text, line): void {
         if (rows) return rows.line(text, line);
-        const headers = asHeaders(text);
-        const header = headers.find(({ names }) => fieldIndex(names, field) >= 0);
-        if (!header) {
-          if (headers[0].names.some((name) => name !== "")) above.push({ ...headers[0], line });
-          if (above.length >= HEADER_WITHIN) throw noHeader();
-          return;
-        }
-        const at = fieldIndex(header.names, field);
-        if (header.names.lastIndexOf(header.names[at]) > at) {
-          throw errorAt(source, line, `two columns are called ${quote(header.names[at])}`);
-        }
-        if (above.length > 0) {
-          notify(`${source}:${line}: this is the header; the lines above it are left out`);
-        }
-        rows = rowReader(header, at, source, emit);
+        held.push(text);
+        if (/^[\s,;|"]*$/.test(text)) return;
+        candidates.push(asHeader(text, line, field));
+        start(candidates.length === HEADER_WITHIN);
       },
       end(lines): void {
-        if (!rows && above.length > 0) throw noHeader();
+        if (!rows && candidates.length > 0) start(true);
         rows?.end?.(lines);
       },
     };

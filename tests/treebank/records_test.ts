@@ -68,6 +68,72 @@ Deno.test("a broken CSV row is a fault at its own line, and the next row is read
   assertEquals([records[0].text, records[4].text], ["Two\nlines", "Fine"]);
 });
 
+const texts = (table) => csv(table).map(({ text, fault }) => text ?? fault);
+
+Deno.test("a stray quote swallows no rows", () => {
+  const tables = [
+    'id\ttext\n1\t"Hello, she said.\n2\tShe left.\n3\tThat is all."',
+    'id,text\n1,"Hello, she said.\n2,She left.\n3,That is all."',
+    'text;who\n"Hello, she said.;ann\nShe left.;bob\nThat is all.";cy',
+  ];
+  for (const table of tables) {
+    const [{ line, fault }, ...others] = csv(table);
+    assertEquals([line, others], [2, []]);
+    assertMatch(fault, /^a quote opens here and closes on line 4, but those lines look like rows/);
+  }
+  // With tabs, quotes that cannot be the table's are the text's.
+  for (const last of ["That is all.", 'That is "all" now.']) {
+    const records = csv(`id\ttext\n1\t"Hello, she said.\n\n2\t${last}\n3\tGo.`);
+    assertEquals(records, [
+      { line: 2, text: '"Hello, she said.', fields: { id: "1" } },
+      { line: 4, text: last, fields: { id: "2" } },
+      { line: 5, text: "Go.", fields: { id: "3" } },
+    ]);
+  }
+});
+
+Deno.test("a quoted cell of several lines is one text, delimiters and all", () => {
+  const cells = ["Dear Sir,\nHello, world", "Well\nit is fine,really", "One\n\n\tTwo", "a\n1\n2"];
+  for (const cell of cells) {
+    for (const gap of ",\t") {
+      assertEquals(texts(`who${gap}text\nann${gap}"${cell}"\nbob${gap}Go`), [cell, "Go"]);
+      assertEquals(texts(`text${gap}id\n"${cell}"${gap}1\n`), [cell]);
+    }
+  }
+});
+
+Deno.test("a row with a cell too many is refused, even if the last is empty", () => {
+  assertMatch(csv("id,text,note\n1,We left, sadly.,")[0].fault, /4 cell\(s\), and the header 3/);
+  assertEquals(texts("id,text,note,\n1,Go,,\n2,Stop,"), ["Go", "Stop"]);
+});
+
+Deno.test("a title that holds the field's name is not the header", () => {
+  const titles = ["Reviews, text, and stars", "Text", "Text,,", "Kind,text,\nBy me, today, here\n"];
+  for (const title of titles) {
+    assertEquals(unplaced(csv(`${title}\nid,stars,text\n1,5,Good soup.`)), [
+      { text: "Good soup.", fields: { id: "1", stars: "5" } },
+    ]);
+  }
+  assertEquals(texts("who,kind,text\nann,text,Hello"), ["Hello"]);
+  assertEquals(texts("id, kind, text\n1, text, Hello"), ["Hello"]);
+  assertEquals(texts("id,text\n1,Go\nid,text\n2,Stop"), ["Go", "Stop"]);
+  assertThrows(
+    () => csv("Reviews, text, and stars\nid, stars, text\n1, 5, Good."),
+    ParselabError,
+    'file:1: this line and line 2 both name "text"',
+  );
+});
+
+Deno.test("a CSV row is given as soon as its line has come", () => {
+  const seen = [];
+  const reader = csvFormat("text")("file", ({ text }) => seen.push(text));
+  const counts = ["id,text", "1,Go", '2,"Stop', 'now"'].map((text, i) => {
+    reader.line(text, i + 1);
+    return seen.length;
+  });
+  assertEquals([counts, seen], [[0, 1, 1, 2], ["Go", "Stop\nnow"]]);
+});
+
 Deno.test("a CSV file is refused where its text cannot be found", () => {
   const mistakes = [
     ["Title\nid;body\n1;Go\n", 'file:2: no field is called "text"; name the text with --field'],
