@@ -1,7 +1,8 @@
 /** The one place where bytes become lines of text. Every format's reader is fed from here. */
 import { Buffer, isUtf8 } from "node:buffer";
-import { errorAt } from "./errors.ts";
+import { errorAt, ParselabError } from "./errors.ts";
 import { fileError } from "./files.ts";
+import { binaryFault } from "./signatures.ts";
 
 const MAX_LINE_BYTES = 64 * 2 ** 20;
 /** A line longer than this goes in pieces to a reader that takes them. */
@@ -43,6 +44,21 @@ export async function* openBytes(path: string): AsyncGenerator<Uint8Array> {
   if (first[0] !== 0x1f || first[1] !== 0x8b) return yield* all;
   const [{ pipeline }, { createGunzip }] = [await import("node:stream"), await import("node:zlib")];
   yield* pipeline(all, createGunzip(), () => {});
+}
+
+/** Passes bytes on, unless they start as a known kind of file that is no text. */
+async function* checked(
+  bytes: AsyncIterable<Uint8Array>,
+  source: string,
+): AsyncGenerator<Uint8Array> {
+  let isFirst = true;
+  for await (const chunk of bytes) {
+    const fault = isFirst &&
+      binaryFault(Buffer.from(chunk.subarray(0, 2 ** 16)).toString("latin1"));
+    if (fault) throw new ParselabError(`${source}: ${fault}`);
+    isFirst = false;
+    yield chunk;
+  }
 }
 
 /** Whole lines, with their ends, or else a leading piece of one line. */
@@ -127,7 +143,7 @@ export async function* streamItems<T>(
   let midLine = false;
   const tooLong = (): Error => errorAt(source, number, "the line is over 64 MB");
   try {
-    for await (const run of runsOf(bytes, reader.part !== undefined, tooLong)) {
+    for await (const run of runsOf(checked(bytes, source), reader.part !== undefined, tooLong)) {
       const { lines, fault } = decode(run.bytes);
       for (const line of lines) {
         const text = midLine ? line : withoutMark(line);
