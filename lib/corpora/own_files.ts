@@ -1,8 +1,9 @@
 /** Finds the treebank files among those that a user names, looking through folders. */
 import { Buffer } from "node:buffer";
-import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
+import { ParselabError } from "../support/errors.ts";
 import { fileError } from "../support/files.ts";
+import { filesAt, type Found } from "../support/folders.ts";
 import { openBytes } from "../support/lines.ts";
 import { recogniseTrees, type TreeFormat } from "../treebank/recognise.ts";
 import type { Task } from "./catalogue.ts";
@@ -32,8 +33,9 @@ async function firstLines(path: string): Promise<string[]> {
   return text.split(/\r\n|\n|\r/);
 }
 
-async function formatOf(path: string): Promise<TreeFormat | undefined> {
+async function formatOf({ path, info }: Found): Promise<TreeFormat | undefined> {
   const name = basename(path);
+  if (info instanceof ParselabError && !NEVER.test(name)) throw info;
   if (NAMED.brackets.test(name)) return "brackets";
   if (NAMED.conll.test(name)) return "conll";
   if (NEVER.test(name)) return undefined;
@@ -42,30 +44,6 @@ async function formatOf(path: string): Promise<TreeFormat | undefined> {
   } catch (error) {
     throw fileError(path, error);
   }
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false; // Its reader will say why it cannot be opened.
-  }
-}
-
-/** The files under a folder, sorted, without hidden ones. `seen` stops a loop of links. */
-function filesUnder(folder: string, seen = new Set<string>()): string[] {
-  let names: string[];
-  try {
-    const real = Deno.realPathSync(folder);
-    if (seen.has(real)) return [];
-    seen.add(real);
-    names = Array.from(Deno.readDirSync(folder), ({ name }) => name);
-  } catch (error) {
-    throw fileError(folder, error);
-  }
-  return names.filter((name) => !name.startsWith(".")).sort()
-    .map((name) => join(folder, name))
-    .flatMap((path) => isFolder(path) ? filesUnder(path, seen) : [path]);
 }
 
 /**
@@ -80,13 +58,14 @@ export async function treebankFiles(
 ): Promise<string[]> {
   const files: string[] = [];
   for (const path of [paths].flat()) {
-    if (!isFolder(path)) {
+    const all = filesAt(path);
+    if (all[0]?.path === path) {
       files.push(path);
       continue;
     }
-    for (const file of filesUnder(path)) {
-      if (await formatOf(file) === FORMAT_OF[task]) files.push(file);
-      else onSkipped(file);
+    for (const found of all) {
+      if (await formatOf(found) === FORMAT_OF[task]) files.push(found.path);
+      else onSkipped(found.path);
     }
   }
   return files;
