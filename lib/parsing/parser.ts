@@ -11,6 +11,7 @@ import { withoutAnnotation } from "../treebank/annotation.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { checkWords } from "../treebank/sentence.ts";
 import type { Input } from "./analyser.ts";
+import { inLanguage } from "./language.ts";
 import type { Opened, OpenModel } from "./model.ts";
 import { splitterOf } from "./splitter.ts";
 
@@ -18,8 +19,8 @@ type Words = readonly string[];
 
 export interface ParseOptions {
   /**
-   * Such as "en" or "fr". It picks one of a joint model's languages, and the rules by which running
-   * text is split. By default, that of the model's corpus.
+   * Such as "en" or "fr". It picks one of a joint model's languages, or for a model of your own
+   * files the rules by which text is split. A language that the model does not have is refused.
    */
   readonly language?: string;
   /** Give each phrase or arc a `confidence`. It takes longer. */
@@ -87,7 +88,7 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
       { words: formsOf(tree), tree: predictAll ? withoutAnnotation(tree) : tree }
     );
     const inputs = typeof input === "string"
-      ? splitterOf(model.in(language), language).split(input)
+      ? splitterOf(inLanguage(model, language), language).split(input)
       : input.map((one): Input => one?.words ? inputOf(one) : { words: one });
     inputs.forEach(({ words }, i) => checkWords(words, `the sentence at index ${i}`));
     return inputs;
@@ -98,11 +99,18 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
     ...(language ? { languages: parsers.map(({ language }) => language!) } : { calibration }),
     parse(input, options = {}): TreeOf[T][] {
       checkOptions("parse", options, [...common, "confidence"]);
-      return treesOf(model.in(options.language), inputsOf(input, options), options.confidence);
+      return treesOf(
+        inLanguage(model, options.language),
+        inputsOf(input, options),
+        options.confidence,
+      );
     },
     kBest(input, k, options = {}): Ranked<TreeOf[T]>[][] {
       checkOptions("kBest", options, common);
-      return model.in(options.language).analyser.kBest(inputsOf(input, options), checkedK(k));
+      return inLanguage(model, options.language).analyser.kBest(
+        inputsOf(input, options),
+        checkedK(k),
+      );
     },
     [Symbol.dispose]: () => model[Symbol.dispose](),
   };

@@ -1,10 +1,9 @@
 /** How a model's untokenised input becomes words: by its segmenter, or else by rules. */
-import { corpusFacts } from "../corpora/catalogue.ts";
-import { corporaIn } from "../corpora/pooled.ts";
 import { notify } from "../support/errors.ts";
 import type { Format } from "../support/lines.ts";
 import { lineFormat, localeOf, splitText, textFormat } from "../treebank/raw_text.ts";
 import type { Tokens } from "../treebank/sentence.ts";
+import { languageOf, treebanksOf } from "./language.ts";
 import type { Opened } from "./model.ts";
 
 export interface Splitter {
@@ -20,17 +19,16 @@ let warned = false;
 
 /** The rules are those of the model's treebank, or of the `given` language, or else English. */
 export function splitterOf(
-  { segmenter, training, language: own }: Opened,
+  model: Opened,
   given?: string,
 ): Splitter {
-  if (segmenter) return segmenter;
-  const treebanks = corporaIn(own?.corpus ?? training.corpus).map(corpusFacts);
-  const language = own?.code ?? given ?? treebanks[0]?.code ?? "en";
+  const language = languageOf(model, given);
+  if (model.segmenter) return model.segmenter;
   if (localeOf(language).language !== "en" && !warned) {
     notify("Text is split by Unicode's rules alone; a model trained with --segment does better.");
     warned = true;
   }
-  const style = treebanks.every((facts) => facts?.tokens === "penn") ? "penn" : "ud";
+  const style = treebanksOf(model).every((facts) => facts?.tokens === "penn") ? "penn" : "ud";
   return {
     text: textFormat(language, style),
     lines: lineFormat(language, style),
