@@ -1,6 +1,12 @@
 /** The way into a parser and out of it, for phrases and for arcs. */
 import type { Network } from "../models/network.ts";
-import { annotatedIn, type Annotation, withAnnotation } from "../treebank/annotation.ts";
+import {
+  annotatedIn,
+  type Annotation,
+  isOpen,
+  UNIVERSAL_TAGS,
+  withAnnotation,
+} from "../treebank/annotation.ts";
 import { type Arc, type DependencyTree, unparsed, withArcs } from "../treebank/dependency.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { brackets, fromBrackets, leaves, type Phrase } from "../treebank/tree.ts";
@@ -13,7 +19,7 @@ export const phraseSteps: TaskSteps<Phrase, Phrase> = {
     if (words.length === 0 || (!places && !given?.tags)) return tree;
     const placed = leaves(tree).map((leaf, i) => ({
       ...leaf,
-      tag: given?.tags?.[i] ?? leaf.tag,
+      tag: isOpen(given?.tags?.[i] ?? "") ? leaf.tag : given!.tags![i],
       ...places?.[i],
     }));
     return fromBrackets(brackets(tree), placed);
@@ -39,18 +45,47 @@ function predictionsOf<T>(
   return model && predictAll((some) => model.decode(model.score(some)), inputs, empty);
 }
 
+/**
+ * A tree with the given tags. Those in `asUpos` go to UPOS. Any other, such as a Penn tag, goes to
+ * XPOS, unless the `input` has its own there.
+ */
+function withGivenTags(
+  tree: DependencyTree,
+  input: DependencyTree,
+  tags: readonly string[],
+  asUpos: ReadonlySet<string>,
+): DependencyTree {
+  const words = tree.words.map((word, i) => {
+    if (isOpen(tags[i])) return word;
+    if (asUpos.has(tags[i])) return { ...word, upos: tags[i] };
+    return input.words[i].xpos === "_" ? { ...word, xpos: tags[i] } : word;
+  });
+  return { ...tree, words };
+}
+
 export function arcSteps(
   { tagger, annotator }: ArcCompanions,
 ): TaskSteps<Arc[], DependencyTree, Annotated> {
+  const readable = new Set(tagger?.description.inventory as string[] | undefined);
+  const annotated = annotator?.description.inventory as Annotation | undefined;
+  // A model of a CoNLL-X treebank has that treebank's own tags in UPOS.
+  const known = new Set([...UNIVERSAL_TAGS, ...readable, ...annotated?.upos ?? []]);
+  /** Tag sets share a few names, as Penn's and UD's do SYM, so most of a sentence's must be known. */
+  const asUpos = (tags: readonly string[]): Set<string> => {
+    const filled = tags.filter((tag) => !isOpen(tag));
+    const fitting = filled.filter((tag) => known.has(tag));
+    return new Set(fitting.length > filled.length / 2 ? fitting : []);
+  };
   return {
     prepare(inputs): Annotated[] {
       const predicted = predictionsOf(tagger, inputs, []);
       const annotations = predictionsOf(annotator, inputs, {});
-      return inputs.map(({ words, given }, i) => ({
-        words,
-        tags: given?.tags ?? predicted?.[i],
-        annotation: annotations?.[i] ?? {},
-      }));
+      return inputs.map(({ words, given }, i) => {
+        const own = given?.tags ?? [];
+        const read = asUpos(own).intersection(readable);
+        const tags = predicted?.[i].map((tag, k) => read.has(own[k]) ? own[k] : tag);
+        return { words, tags, annotation: annotations?.[i] ?? {} };
+      });
     },
     empty: [],
     finish(
@@ -63,8 +98,8 @@ export function arcSteps(
       // The input's own columns stay, except that a model that can always gives UPOS.
       const givesUpos = Boolean(tagger || annotation.upos);
       const kept = annotatedIn(sentence).filter((column) => column !== "upos" || !givesUpos);
-      if (given?.tags) kept.push("upos");
-      return withAnnotation(withArcs(sentence, arcs, tags), annotation, kept);
+      const parsed = withAnnotation(withArcs(sentence, arcs, tags), annotation, kept);
+      return given?.tags ? withGivenTags(parsed, sentence, given.tags, asUpos(given.tags)) : parsed;
     },
   };
 }

@@ -7,6 +7,15 @@ export type Column = typeof ANNOTATIONS[number];
 /** A value for each word of a sentence, in some of the columns. */
 export type Annotation = Partial<Record<Column, string[]>>;
 
+/** The values that UD allows as UPOS. */
+export const UNIVERSAL_TAGS =
+  "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split(" ");
+
+/** A label or a tag that the input leaves to the parser. */
+export function isOpen(name: string): boolean {
+  return name === "" || name === "_";
+}
+
 /** Those in which any of the trees has a value. */
 export function filledIn(trees: readonly DependencyTree[]): Column[] {
   const isFilled = (column: Column): boolean =>
