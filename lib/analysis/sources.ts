@@ -10,6 +10,7 @@ import { userPath } from "../support/paths.ts";
 import { requireTrees } from "../treebank/arguments.ts";
 import { bracketFormat } from "../treebank/brackets.ts";
 import { conllFormat, requireHeads } from "../treebank/conll.ts";
+import { refuseForeign } from "../treebank/foreign.ts";
 import {
   convertAll,
   prepareAll,
@@ -40,6 +41,7 @@ function located(name: string, items: readonly { tree: AnyTree; line: number }[]
 /** @param gold for predictions, the gold trees; with as many, an empty tree is a failed parse */
 async function listedFile(path: string, options: TreeOptions, gold?: Listed): Promise<Listed> {
   const lines = await readLines(userPath(path));
+  refuseForeign(lines, path);
   if (isConll(lines)) {
     const sentences = parseItems(lines, conllFormat, path);
     for (const sentence of sentences) requireHeads(sentence, path);

@@ -1,4 +1,7 @@
-import { fileError } from "../support/files.ts";
+import { fstatSync, statSync } from "node:fs";
+import { ParselabError } from "../support/errors.ts";
+import { exists, fileError } from "../support/files.ts";
+import { sourceName } from "../support/lines.ts";
 import { userPath } from "../support/paths.ts";
 
 /** Writes to standard output. Unlike `console.log`, it reports a closed pipe or a full disk. */
@@ -19,6 +22,19 @@ export function print(line: string): void {
 /** A file argument as an absolute path; `-` stays, for standard input. */
 export function inputPath(argument: string): string {
   return argument === "-" ? argument : userPath(argument);
+}
+
+/** Whether a file, or standard input for `-`, is where standard output goes. */
+export function isOutput(path: string): boolean {
+  if (path !== "-" && !exists(path)) return false;
+  const input = path === "-" ? fstatSync(0) : statSync(path);
+  const output = fstatSync(1);
+  return input.isFile() && input.dev === output.dev && input.ino === output.ino;
+}
+
+/** A command that streams would read its own results, without end. */
+export function refuseOutput(path: string): void {
+  if (isOutput(path)) throw new ParselabError(`${sourceName(path)} is both input and output`);
 }
 
 const NAMES = new Map(Object.entries({ f1: "F1", uas: "UAS", las: "LAS" }));

@@ -12,6 +12,7 @@ import {
 import { notify, ParselabError } from "../support/errors.ts";
 import { readLines, sourceName } from "../support/lines.ts";
 import { userPath } from "../support/paths.ts";
+import { refuseForeign } from "../treebank/foreign.ts";
 import { isConll } from "../treebank/recognise.ts";
 import { inputPath, print, scoreLine } from "./output.ts";
 
@@ -29,7 +30,9 @@ interface Flags {
 
 async function readFile(argument: string): Promise<TextFile> {
   const path = inputPath(argument);
-  return { name: sourceName(path), lines: await readLines(path) };
+  const file = { name: sourceName(path), lines: await readLines(path) };
+  refuseForeign(file.lines, file.name);
+  return file;
 }
 
 async function scoreTrees(files: [TextFile, TextFile], flags: Flags): Promise<void> {
@@ -87,11 +90,14 @@ function scoreFromText(files: [TextFile, TextFile], flags: Flags): void {
 
 /** The first of these flags that was given, as it is typed. */
 function flagAmong(flags: Flags, names: (keyof Flags)[]): string | undefined {
-  const name = names.find((name) => flags[name]);
+  const name = names.find((name) => flags[name] !== undefined);
   return name && `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
 export async function score(gold: string, predicted: string, flags: Flags): Promise<void> {
+  if (gold === "-" && predicted === "-") {
+    throw new ParselabError("standard input can be read only once");
+  }
   const files: [TextFile, TextFile] = [await readFile(gold), await readFile(predicted)];
   if (files[0].lines.every((line) => line.trim() === "")) {
     throw new ParselabError(`${files[0].name}: no sentences to score`);

@@ -1,5 +1,5 @@
 /** Texts that stand in one field of a record, such as a row of a table, beside other fields. */
-import { messageOf, quote } from "../support/errors.ts";
+import { errorAt, messageOf, quote } from "../support/errors.ts";
 import type { Format } from "../support/lines.ts";
 
 /** Each field's value as JSON, so that a number of any length is written back as it was read. */
@@ -48,7 +48,7 @@ function jsonFields(json: string): Map<string, string> {
 function jsonRecord(json: string, line: number, field: string): TextRecord {
   let fields = new Map<string, string>();
   const broken = (fault: string): TextRecord => ({ line, fields, fault });
-  if (json.startsWith("[")) return broken("a list, not an object a line; jq -c '.[]' converts it");
+  if (json.startsWith("[")) return broken("a list, not an object a line");
   if (!json.startsWith("{")) return broken(`${quote(json)} is not a JSON object on one line`);
   try {
     fields = jsonFields(json);
@@ -66,11 +66,35 @@ function jsonRecord(json: string, line: number, field: string): TextRecord {
   return broken(`the field ${quote(name)} is neither a string nor a list of words`);
 }
 
+/** An object's first key, or a list's first strings. Prose in brackets has neither. */
+const JSON_OPENING =
+  /^\s*((\[\s*)*\{\s*"[^"]*"\s*:|(\[\s*)+"([^"\\]|\\.)*"\s*(,\s*("|$)|\]\s*([,[\]]|$)|$))/;
+
+/** Whether a text starts as JSON does, be it JSON Lines or not. */
+export function opensJson(text: string): boolean {
+  return JSON_OPENING.test(text.slice(0, 10_000));
+}
+
+/** Why a file with this first line is JSON of another layout, whose lines are no records. */
+function layoutFault(first: string): string | undefined {
+  const wanted = "and parselab reads JSON Lines, an object a line";
+  if (first.startsWith("[")) return `the file is a JSON array, ${wanted}; jq -c '.[]' converts it`;
+  if (first === "{") return `the file is indented JSON, ${wanted}; jq -c . converts it`;
+}
+
 /** JSON Lines: an object a line. A text that is null is empty. */
 export function jsonlFormat(field: string): Format<TextRecord> {
-  return (_, emit) => ({
-    line(text, line): void {
-      if (text.trim() !== "") emit(jsonRecord(text.trim(), line, field));
-    },
-  });
+  return (source, emit) => {
+    let started = false;
+    return {
+      line(text, line): void {
+        const json = text.trim();
+        if (json === "") return;
+        const fault = !started && layoutFault(json);
+        if (fault) throw errorAt(source, line, fault);
+        started = true;
+        emit(jsonRecord(json, line, field));
+      },
+    };
+  };
 }

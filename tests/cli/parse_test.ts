@@ -1,15 +1,25 @@
 /** `parse` in this process, with the shipped models. */
 import { gzipSync } from "node:zlib";
-import { assert, assertEquals, assertMatch, assertStringIncludes } from "#assert";
+import { zipSync } from "npm:fflate@0.8.2";
+import {
+  assert,
+  assertEquals,
+  assertMatch,
+  assertRejects,
+  assertStringIncludes,
+  assertThrows,
+} from "#assert";
 import { parse } from "../../lib/cli/parse/command.ts";
 import { openSource } from "../../lib/cli/parse/formats.ts";
+import { score } from "../../lib/cli/score.ts";
+import { loadParser, readTrees } from "../../lib/mod.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
 import { parseBrackets } from "../../lib/treebank/brackets.ts";
 import { formatConllu, parseConll } from "../../lib/treebank/conll.ts";
 import { formsOf } from "../../lib/treebank/dependency.ts";
 import { prepareTree } from "../../lib/treebank/prepare.ts";
 import { brackets, leaves, wordsOf } from "../../lib/treebank/tree.ts";
-import { run, sample, scratch, testWith } from "../support/harness.ts";
+import { CLI, run, sample, scratch, testWith } from "../support/harness.ts";
 
 const PHRASES = "en-constituency-tiny";
 const ARCS = "en-dependency-tiny";
@@ -56,6 +66,10 @@ Deno.test("an input's format is told by its first lines, and prose stays prose",
     ["text", "(a) The tenant (see below) pays.\n"],
     ["text", "((door slams))\nWell, no.\n"],
     ["text", "# A heading\n\n1\tFirst point\n"],
+    ["text", '["Hello," she said.]\n'],
+    ["text", "[1] Smith, 2001.\n"],
+    ["text", "1\n\nIt was 00:00:01,000 by the clock.\n"],
+    ["text", "%% per cent\n"],
     ["text", "{Braces} open this.\n"],
     ["text", "Well, no\nYes, well\n"],
     ["text", ""],
@@ -212,11 +226,125 @@ Deno.test("--keep-going passes broken CoNLL sentences", async () => {
   assertEquals(failure, "3 of 5 sentence(s) refused");
 });
 
+const LOOK_ALIKES = '{"body": "Go.", "sent_id2": "a b", "parallel_ids": "x", "text_en": "Go."}';
+
+Deno.test("a field whose name starts as one of UD's comments does is renamed", async () => {
+  await using folder = scratch();
+  const { out } = await parsed(ARCS, folder.file("in.jsonl", LOOK_ALIKES), { field: "body" });
+  assertEquals(parseConll(out)[0].comments.slice(3), [
+    "# input_sent_id2 = a b",
+    "# input_parallel_ids = x",
+    "# text_en = Go.",
+  ]);
+});
+
+Deno.test("a large field goes out piece by piece, and --carry chooses the fields", async () => {
+  await using folder = scratch();
+  const record = { id: 7, text: "Go. ".repeat(200), page: "x".repeat(100_000) };
+  const file = folder.file("in.jsonl", JSON.stringify(record));
+  for (const [model, flags] of [[PHRASES, {}], [ARCS, {}], [ARCS, { kBest: 2 }]]) {
+    const sizes = [];
+    await parse(model, [file], flags, (text) => sizes.push(text.length));
+    assert(sizes.reduce((a, b) => a + b) > 200 * 100_000);
+    assert(Math.max(...sizes) < 2e6, `${Math.max(...sizes)} characters at once`);
+  }
+  const fieldsWith = async (carry) =>
+    parseConll((await parsed(ARCS, file, { carry })).out)[1].comments.slice(2);
+  assertEquals([await fieldsWith(["ID"]), await fieldsWith([])], [["# id = 7"], []]);
+  const sparse = folder.file("sparse.jsonl", '{"text": "Go."}\n{"text": "Go.", "id": 2, "x": 1}');
+  const all = objects(await parsed(PHRASES, sparse, { carry: ["id"] }));
+  assertEquals(all.map(({ id, x }) => [id, x]), [[undefined, undefined], [2, undefined]]);
+  assertMatch((await parsed(PHRASES, sparse, { carry: ["di"] })).failure, /names "di".*"id", "x"/);
+});
+
+Deno.test("--keep-going names a dangling link, and passes over it", async () => {
+  await using folder = scratch();
+  folder.file("a.txt", "Go.");
+  folder.file("c.txt", "Stop.");
+  for (const name of ["b.txt", "README"]) Deno.symlinkSync("gone", folder.path(name));
+  const stopped = await parsed(PHRASES, folder.path());
+  const message = `${folder.path("b.txt")}: a link to gone, which does not exist`;
+  assertEquals([stopped.out, stopped.failure], ["", message]);
+  const result = await parsed(PHRASES, folder.path(), { keepGoing: true });
+  assertEquals(sentences(result), ["Go .", "Stop ."]);
+  assertStringIncludes(result.notes, `Refused: ${message}`);
+  assertEquals(result.failure, "1 file(s) not read to the end");
+});
+
+Deno.test("standard input is refused if the output is added to it", async () => {
+  await using folder = scratch();
+  const file = folder.file("in.txt", "Go.\n");
+  const shell = ["-c", 'timeout 60 "$@" < "$0" >> "$0"', file, Deno.execPath(), ...CLI];
+  const { code, err } = await run("sh", [...shell, "parse", PHRASES]);
+  assertEquals([code, err], [1, "parselab: standard input is both input and output\n"]);
+  assertEquals(Deno.readTextFileSync(file), "Go.\n");
+});
+
+const NEGRA = "%% word tag morph edge parent\n#FORMAT 3\n#BOS 1 0 0 1\nGeh\tVVIMP\t--\tHD\t500\n";
+const SUBRIP = "1\r\n00:00:01,000 --> 00:00:02,500\r\nWe left.\r\n";
+
+Deno.test("a format that is not read is refused by its name, whatever the file's", async () => {
+  await using folder = scratch();
+  const bytes = (text) => Uint8Array.from(text, (c) => c.charCodeAt(0));
+  const office = (member) =>
+    zipSync({ "[Content_Types].xml": bytes("<a/>"), [member]: bytes("a") });
+  const files = [
+    ['[{"text": "Go."}]', "a JSON array"],
+    ['[\n  {\n    "text": "Go."\n  }\n]\n', "a JSON array"],
+    ['["Go.", "Stop."]\n', "a JSON array"],
+    ['{\n  "text": "Go."\n}\n', "indented JSON"],
+    [NEGRA, "NEGRA's export format"],
+    [SUBRIP, "subtitles"],
+    ["\ufeffWEBVTT\n\n00:01.000 --> 00:02.000\nWe left.\n", "subtitles"],
+    ['<?xml version="1.0"?>\n<corpus/>', "XML"],
+    [office("xl/workbook.xml"), "an Excel workbook (.xlsx); save the sheet as CSV"],
+    [office("word/document.xml"), "a Word document (.docx)"],
+    [office("a.txt"), "a zip archive"],
+    ["%PDF-1.4\n1 0 obj\n", "a PDF document"],
+    [gzipSync("%PDF-1.4\n1 0 obj\n"), "a PDF document"],
+    [bytes("\xfd7zXZ\0\0\x04"), "compressed with xz"],
+  ];
+  const paths = files.map(([content], i) => folder.file(`${i}.txt`, content));
+  const { out, notes } = await parsed(PHRASES, paths, { keepGoing: true });
+  const refusals = notes.trim().split("\n");
+  assertEquals([out, refusals.length], ["", files.length]);
+  files.forEach(([, kind], i) => assertStringIncludes(refusals[i], kind));
+
+  assertMatch((await parsed(PHRASES, folder.file("a.srt", "We left."))).failure, /subtitles/);
+  const forced = await parsed(PHRASES, folder.path("a.srt"), { input: "text" });
+  assertEquals(sentences(forced), ["We left ."]);
+  await assertRejects(
+    () => score(paths[4], paths[4], {}),
+    ParselabError,
+    "4.txt:1: the file holds trees in NEGRA",
+  );
+  await assertRejects(() => readTrees(paths.at(-1)), ParselabError, "compressed with xz; unpack");
+});
+
+Deno.test("a language that the model does not have is refused, with the way to get it", async () => {
+  const { out, failure } = await parsed(ARCS, sample("dev.conllu"), { language: "fr" });
+  assertEquals([out, failure], [
+    "",
+    "the model parses English, not French. No shipped model parses French; train one with: " +
+    "parselab train dependency --corpus ud-fr-sequoia --segment --out my-fr",
+  ]);
+  using parser = await loadParser(PHRASES);
+  assertThrows(
+    () => parser.parse("Va.", { language: "fr-CA" }),
+    ParselabError,
+    "--corpus fr-sequoia",
+  );
+  assertThrows(() => parser.kBest([["Ga"]], 1, { language: "nl" }), ParselabError, "--train FILE");
+  for (const language of ["en-GB", "English"]) {
+    assertEquals(parser.parse("Don't go.", { language }), parser.parse("Don't go."));
+  }
+});
+
 testWith(["udvalidate"], "fields and refused sentences pass UD's validator", async () => {
   await using folder = scratch();
-  const file = folder.file("in.jsonl", `${JSONL}\nbroken\n{"body": ["", "a\\tb"]}`);
+  const file = folder.file("in.jsonl", `${JSONL}\nbroken\n{"body": ["", "a\\tb"]}\n${LOOK_ALIKES}`);
   const { out } = await parsed(ARCS, file, { field: "body", keepGoing: true });
-  assertEquals(parseConll(out).length, 5);
+  assertEquals(parseConll(out).length, 6);
   const check = await run("udvalidate", ["--lang=en", "--level=2", folder.file("out.conllu", out)]);
   assertEquals(check.code, 0, check.out + check.err);
 });
@@ -264,6 +392,20 @@ Deno.test("flags that cannot apply are refused", async () => {
     [PHRASES, sample("dev.mrg"), { given: ["brackets"], kBest: 2 }, "cannot be used with"],
     [PHRASES, text, { given: ["tags"] }, "is read as text, and --given tags needs"],
     [PHRASES, sample("dev.mrg"), { conventions: "mine" }, "neither a file nor one of"],
+    [PHRASES, text, { conventions: "none" }, "applies to brackets, and the input is read as text"],
+    [PHRASES, sample("dev.mrg"), { field: "body" }, "--field applies to csv or jsonl"],
+    [PHRASES, text, { carry: ["id"] }, "--carry applies to csv or jsonl"],
+    [PHRASES, folder.file("in.csv", "id,text\n1,Go."), { carry: ["di"] }, '--carry names "di"'],
+    [PHRASES, sample("dev.mrg"), { functionTags: true }, "--function-tags needs --given brackets"],
+    [
+      PHRASES,
+      sample("dev.conllu"),
+      { predictAll: true },
+      "--predict-all needs a dependency parser",
+    ],
+    [ARCS, text, { predictAll: true }, "--predict-all applies to conllu"],
+    [ARCS, text, { offsets: "utf-16" }, "--offsets needs --json"],
+    [ARCS, sample("dev.conllu"), { offsets: "utf-16", json: true }, "--offsets applies to text"],
     [PHRASES, [text, folder.path("absent")], {}, "absent: no such file"],
   ];
   for (const [model, paths, flags, message] of mistakes) {
@@ -271,6 +413,9 @@ Deno.test("flags that cannot apply are refused", async () => {
     assertEquals(out, "");
     assertStringIncludes(failure, message);
   }
+  const mixed = [text, folder.file("tale.txt", HISTORICAL)];
+  const result = await parsed(PHRASES, mixed, { conventions: "penn-historical" });
+  assertEquals([sentences(result), result.notes], [["Go .", "saw the ships"], ""]);
 });
 
 Deno.test("--given tags keeps the input's tags, and a model that reads tags uses them", async () => {
@@ -296,6 +441,26 @@ Deno.test("--given tags keeps the input's tags, and a model that reads tags uses
   assertEquals(await headsWith("open.conllu", ({ upos }) => upos === "NOUN" ? "_" : upos), heads);
   const misled = await headsWith("wrong.conllu", () => "PUNCT");
   assert(misled.some((sentence, i) => sentence !== heads[i]));
+});
+
+Deno.test("Penn tags go to a dependency parser's XPOS, and it reads no tag that it lacks", async () => {
+  await using folder = scratch();
+  const wordsFrom = async (file, flags?) =>
+    parseConll((await parsed(ARCS, file, flags)).out).flatMap(({ words }) => words);
+  const given = { given: ["tags"] };
+  const trees = Deno.readTextFileSync(sample("dev.mrg")) + "(S (SYM *) (VB Go))";
+  const file = folder.file("in.mrg", trees);
+  const tags = (await readTrees(file)).flatMap(leaves).map(({ tag }) => tag);
+  const plain = await wordsFrom(file);
+  assertEquals(await wordsFrom(file, given), plain.map((word, i) => ({ ...word, xpos: tags[i] })));
+
+  const odd = folder.file("odd.mrg", "(S (SYM Dogs) (CONJ and) (_ cats) (VERB play))");
+  assertEquals((await wordsFrom(odd, given)).map(({ upos, xpos }) => `${upos} ${xpos}`), [
+    "SYM _",
+    "CCONJ CONJ",
+    "NOUN _",
+    "VERB _",
+  ]);
 });
 
 Deno.test("--given brackets holds the input's brackets, and adds the parser's own", async () => {

@@ -9,6 +9,11 @@ function addGiven(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("It must be tags, brackets or tags,brackets.");
 }
 
+/** `--carry id,date`, or the flag once for each. */
+function addNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").filter((name) => name !== "")];
+}
+
 export function addParse(program: Command): void {
   program.command("parse")
     .description("print a bracketed tree a line, or CoNLL-U")
@@ -31,8 +36,13 @@ export function addParse(program: Command): void {
     ))
     .option("--field <name>", "the field of jsonl or csv that holds the text (default: text)")
     .option(
+      "--carry <names>",
+      'the other fields to write beside each result, as id,date; "" for none (default: all)',
+      addNames,
+    )
+    .option(
       "--language <code>",
-      "such as en or fr: which of a joint model's, and how text is split",
+      "such as en or fr: one of a joint model's, or that of a model of your own files",
     )
     .option("--conventions <name>", "how bracketed input is written, such as penn-historical")
     .option("--given <what>", "keep the input's tags, or its brackets, or tags,brackets", addGiven)

@@ -1,6 +1,6 @@
 /** `parse`: files in, a result for each sentence out. */
-import type { Opened } from "../../parsing/model.ts";
 import { openModel } from "../../parsing/named.ts";
+import { inLanguage } from "../../parsing/language.ts";
 import { splitterOf } from "../../parsing/splitter.ts";
 import { ParselabError } from "../../support/errors.ts";
 import { sourceName, streamItems } from "../../support/lines.ts";
@@ -9,23 +9,44 @@ import { checkWords } from "../../treebank/sentence.ts";
 import { write } from "../output.ts";
 import { copiedNote, filledColumns } from "./copied.ts";
 import { type InputFile, inputFiles } from "./files.ts";
-import { holdsRecords, namedFormat, openSource } from "./formats.ts";
-import type { Flags, Item } from "./item.ts";
+import { holdsRecords, namedFormat, openSource, type Source } from "./formats.ts";
+import type { Flags, InputFormat, Item } from "./item.ts";
 import { Lots } from "./lots.ts";
+import { checkAgainstInput, checkAgainstModel } from "./misfits.ts";
 import { Progress } from "./progress.ts";
 import { readerOf, type Reading } from "./readers.ts";
 
 /** Small files share a lot, until it has this many sentences. */
 const WORTH_A_LOT = 256;
 
+/** Opens each file once, when it is first asked for: a pipe cannot be looked into twice. */
+function opener(flags: Flags): (file: InputFile) => Promise<Source> {
+  const sources = new Map<InputFile, Promise<Source>>();
+  return (file) => {
+    if (!sources.has(file)) {
+      sources.set(file, openSource(file.path, flags, file.size !== undefined));
+    }
+    return sources.get(file)!;
+  };
+}
+
+/** The formats of the files that open. The others are refused in their turn. */
+async function* formatsOf(
+  files: readonly InputFile[],
+  open: (file: InputFile) => Promise<Source>,
+): AsyncGenerator<InputFormat> {
+  for (const file of files) yield* await open(file).then(({ format }) => [format], () => []);
+}
+
 /** A file's sentences as they arrive, and then the fault that ends it early, if one does. */
 async function* itemsOf(
   path: string,
+  source: Promise<Source>,
   reading: Reading,
   progress: Progress,
 ): AsyncGenerator<Item[] | ParselabError> {
   try {
-    const { format, bytes } = await openSource(path, reading);
+    const { format, bytes } = await source;
     const reader = await readerOf(format, reading, sourceName(path));
     yield* streamItems(path, reader, progress.watch(bytes));
   } catch (error) {
@@ -58,14 +79,10 @@ class Job {
     private readonly progress: Progress,
   ) {}
 
-  async read(file: InputFile): Promise<void> {
+  async read(file: InputFile, source: Promise<Source>): Promise<void> {
     let previous: Item | undefined;
-    for await (const items of itemsOf(file.path, this.reading, this.progress)) {
-      if (items instanceof ParselabError) {
-        this.#refuse(items.message);
-        this.brokenFiles += 1;
-        return;
-      }
+    for await (const items of itemsOf(file.path, source, this.reading, this.progress)) {
+      if (items instanceof ParselabError) return this.refuseFile(items);
       for (const item of items) {
         this.#add(item, file, !previous || previous.fields !== item.fields);
         previous = item;
@@ -74,6 +91,11 @@ class Job {
       if (file.size === undefined || this.lots.waiting >= WORTH_A_LOT) this.lots.flush();
     }
     if (!previous) this.progress.tell(`${sourceName(file.path)} holds no sentence.`);
+  }
+
+  refuseFile({ message }: ParselabError): void {
+    this.#refuse(message);
+    this.brokenFiles += 1;
   }
 
   /** @param first whether it is the first sentence of its file or record */
@@ -98,17 +120,6 @@ class Job {
   }
 }
 
-function checkFlags({ task }: Opened, flags: Flags, name: string): void {
-  const constrained = flags.given?.includes("brackets");
-  if (constrained && (flags.confidence || flags.kBest !== undefined)) {
-    throw new ParselabError("--given brackets cannot be used with --confidence or --k-best");
-  }
-  const flag = flags.pretty ? "--pretty" : constrained && "--given brackets";
-  if (flag && task !== "constituency") {
-    throw new ParselabError(`${flag} needs a constituency parser, and ${name} is a ${task} parser`);
-  }
-}
-
 /** @param output takes the results, in place of standard output */
 export async function parse(
   name: string,
@@ -116,22 +127,30 @@ export async function parse(
   flags: Flags,
   output: (text: string) => void = write,
 ): Promise<void> {
-  const files = inputFiles(paths.length > 0 ? paths : ["-"]);
+  const found = inputFiles(paths.length > 0 ? paths : ["-"]);
+  const unreadable = found.filter((file) => file instanceof ParselabError);
+  if (unreadable.length > 0 && !flags.keepGoing) throw unreadable[0];
+  const files = found.filter((file): file is InputFile => !(file instanceof ParselabError));
   using opened = await openModel(name);
-  const model = opened.in(flags.language);
-  checkFlags(model, flags, name);
+  const model = inLanguage(opened, flags.language);
   using progress = new Progress(files);
   const common = { ...flags, task: model.task, note: (text: string) => progress.tellOnce(text) };
   // Brackets have no place for a confidence, or for a record's fields.
-  const records = files.some(({ path }) => holdsRecords(namedFormat(path, flags)));
+  const records = flags.field !== undefined || flags.carry !== undefined ||
+    files.some(({ path }) => holdsRecords(namedFormat(path, flags)));
   const needsJson = model.task === "constituency" && !flags.pretty && (flags.confidence || records);
-  const lots = new Lots(model, { ...common, json: flags.json || needsJson }, progress, output);
+  const writing = { ...common, json: flags.json || needsJson };
+  checkAgainstModel(writing, name);
+  const lots = new Lots(model, writing, progress, output);
+  const open = opener(flags);
+  await checkAgainstInput(flags, formatsOf(files, open));
   const job = new Job(
     { ...common, splitter: () => splitterOf(model, flags.language) },
     lots,
     progress,
   );
-  for (const file of files) await job.read(file);
+  for (const fault of unreadable) job.refuseFile(fault);
+  for (const file of files) await job.read(file, open(file));
   lots.flush();
 
   const copied = model.task === "dependency" && copiedNote(job.filled, model, flags);

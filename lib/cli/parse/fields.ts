@@ -5,8 +5,8 @@ import type { Fields } from "../../treebank/records.ts";
 /** The keys of our own JSON, whatever the flags, so that a field's name does not depend on them. */
 const JSON_KEYS =
   /^(file|line|words|offsets|error|tags|trees?|phrases|heads|labels|confidences|lemmas|features)$/;
-/** Comments that we write, or that UD's tools give a meaning. */
-const COMMENT_KEYS = /^(sent_id|parallel_id|text|newdoc|newpar|error|rank|score|global\..*)$/;
+/** Comments that we write, or that UD's tools give a meaning, some by their start alone. */
+const COMMENT_KEYS = /^(sent_id|parallel_id|newdoc|newpar|global\.)|^(text|error|rank|score)$/;
 
 type Note = (message: string) => void;
 
@@ -29,11 +29,23 @@ function renamed(
   return result;
 }
 
+/** Writes a record's fields once, however many sentences share them. */
+function onceEach<T>(write: (fields: Fields, note: Note) => T): typeof write {
+  const written = new WeakMap<Fields, T>();
+  return (fields, note) => {
+    if (!written.has(fields)) written.set(fields, write(fields, note));
+    return written.get(fields)!;
+  };
+}
+
+const jsonMembers = onceEach((fields, note) =>
+  [...renamed(fields, JSON_KEYS, note)]
+    .map(([name, json]) => `${JSON.stringify(name)}:${json},`).join("")
+);
+
 /** A JSON object on one line: the record's fields, then those of `own`. */
 export function jsonLine(fields: Fields | undefined, own: object, note: Note): string {
-  const carried = [...renamed(fields ?? new Map(), JSON_KEYS, note)]
-    .map(([name, json]) => `${JSON.stringify(name)}:${json},`);
-  return `{${carried.join("")}${JSON.stringify(own).slice(1)}\n`;
+  return `{${fields ? jsonMembers(fields, note) : ""}${JSON.stringify(own).slice(1)}\n`;
 }
 
 /** JSON in ASCII alone. */
@@ -54,7 +66,7 @@ export function comment(name: string, json: string): string {
   return `# ${name} = ${fits(json) ? json : escaped(json)}`;
 }
 
-export function fieldComments(fields: Fields, note: Note): string[] {
+export const fieldComments: (fields: Fields, note: Note) => string[] = onceEach((fields, note) => {
   const spell = (name: string): string => name.normalize().replace(/[\s=\p{Cc}]+|^$/gu, "_");
   return [...renamed(fields, COMMENT_KEYS, note, spell)].map(([name, json]) => comment(name, json));
-}
+});

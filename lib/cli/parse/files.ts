@@ -1,9 +1,8 @@
 /** The files that `parse` is to read. */
-import { fstatSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { notify, ParselabError } from "../../support/errors.ts";
-import { fileError } from "../../support/files.ts";
-import { inputPath } from "../output.ts";
+import { filesAt, type Found } from "../../support/folders.ts";
+import { inputPath, isOutput, refuseOutput } from "../output.ts";
 
 export interface InputFile {
   /** Absolute, or `-`. */
@@ -14,64 +13,40 @@ export interface InputFile {
   readonly size?: number;
 }
 
-/** Papers about the texts beside them, and editors' copies. */
-const NOT_INPUT = /^(readme|licen[cs]e|copying|changelog)(\.\w+)?$|\.(bak|orig)$|[~#]$/i;
+/** Papers about the texts beside them, editors' copies and locks, and Windows' own files. */
+const NOT_INPUT =
+  /^(readme|licen[cs]e|copying|changelog)(\.\w+)?$|\.(bak|orig)$|[~#]$|^~\$|^(thumbs\.db|desktop\.ini)$/i;
 
-function statOf(path: string): Deno.FileInfo {
-  try {
-    return Deno.statSync(path);
-  } catch (error) {
-    throw fileError(path, error);
-  }
+/** Whether something in a folder is to be parsed, or else refused if it cannot be read. */
+function isInput({ path, info }: Found): boolean {
+  if (NOT_INPUT.test(basename(path))) return false;
+  return info instanceof ParselabError || (info.isFile && !isOutput(path));
 }
 
-/** Whether a file is where standard output goes, as in `parse MODEL . > trees.txt`. */
-function isOutput(file: Deno.FileInfo): boolean {
-  const output = fstatSync(1);
-  return file.isFile && file.dev === output.dev && file.ino === output.ino;
+function inputOf({ path, info }: Found, name?: string): InputFile | ParselabError {
+  if (info instanceof ParselabError) return info;
+  return { path, name, size: info.isFile ? info.size : undefined };
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).filter((name) => !name.startsWith(".")).sort();
-  } catch (error) {
-    throw fileError(folder, error);
-  }
-}
-
-/** The files under a folder, sorted by name. `seen` stops a loop of links. */
-function filesIn(folder: string, shown: string, seen = new Set<string>()): InputFile[] {
-  const real = Deno.realPathSync(folder);
-  if (seen.has(real)) return [];
-  seen.add(real);
-  return namesIn(folder).flatMap((own) => {
-    const path = join(folder, own);
-    const name = join(shown, own);
-    const info = statOf(path);
-    if (info.isDirectory) return filesIn(path, name, seen);
-    if (info.isFile && !NOT_INPUT.test(own) && !isOutput(info)) {
-      return [{ path, name, size: info.size }];
-    }
-    notify(`Left out ${name}.`);
-    return [];
-  });
-}
-
-/** Each argument's files, in order. */
-export function inputFiles(names: readonly string[]): InputFile[] {
+/** Each argument's files, in order. One that cannot be read is a fault in its place. */
+export function inputFiles(names: readonly string[]): (InputFile | ParselabError)[] {
   if (names.filter((name) => name === "-").length > 1) {
     throw new ParselabError("standard input can be read only once");
   }
-  return names.flatMap((name): InputFile[] => {
-    const path = inputPath(name);
-    const info = path === "-" ? undefined : statOf(path);
-    if (info?.isDirectory) {
-      const files = filesIn(path, name);
-      if (files.length === 0) throw new ParselabError(`${name}: the folder holds no file to parse`);
-      return files;
-    }
-    if (info && isOutput(info)) throw new ParselabError(`${name} is both input and output`);
-    const size = info?.isFile ? info.size : undefined;
-    return [{ path, name: names.length > 1 ? name : undefined, size }];
+  return names.flatMap((name) => {
+    const root = inputPath(name);
+    refuseOutput(root);
+    const shown = names.length > 1 ? name : undefined;
+    if (root === "-") return [{ path: root, name: shown }];
+    const all = filesAt(root);
+    if (all[0]?.path === root) return [inputOf(all[0], shown)];
+    const files = all.flatMap((found) => {
+      const own = join(name, relative(root, found.path));
+      if (isInput(found)) return [inputOf(found, own)];
+      notify(`Left out ${own}.`);
+      return [];
+    });
+    if (files.length === 0) throw new ParselabError(`${name}: the folder holds no file to parse`);
+    return files;
   });
 }

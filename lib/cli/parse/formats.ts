@@ -3,7 +3,9 @@ import { Buffer } from "node:buffer";
 import { fileError } from "../../support/files.ts";
 import { openBytes, sourceName } from "../../support/lines.ts";
 import { COMMENT_LINE } from "../../treebank/brackets.ts";
+import { mayOpenForeign, refuseForeign } from "../../treebank/foreign.ts";
 import { recogniseTrees } from "../../treebank/recognise.ts";
+import { opensJson } from "../../treebank/records.ts";
 import type { Flags, InputFormat } from "./item.ts";
 
 const ENDINGS: [RegExp, InputFormat][] = [
@@ -16,8 +18,8 @@ const ENDINGS: [RegExp, InputFormat][] = [
 const LOOK_AHEAD = 2 ** 16;
 /** A labelled phrase or a tagged word, which a transcript's ((door slams)) is not. */
 const LABELLED = /\([^\s()]+\s*\(|\([^\s()a-z]+\s+[^\s()]+\s*\)/;
-/** A line that only opens brackets, as the first of an indented tree may. */
-const OPENING = /^\s*(\(\s*)+([^\s()]+\s*)?$/;
+/** A line that only opens brackets, as the first of an indented tree or of indented JSON may. */
+const OPENING = /^\s*((\(\s*)+([^\s()]+\s*)?|([[{]\s*)+)$/;
 
 export function holdsRecords(format?: InputFormat): boolean {
   return format === "jsonl" || format === "csv";
@@ -30,15 +32,20 @@ export function namedFormat(path: string, { input }: Flags): InputFormat | undef
 }
 
 /** The format of an input that starts with these lines, unless more are needed to tell. */
-function formatOfLines(lines: readonly string[], { field }: Flags): InputFormat | undefined {
+function formatOfLines(
+  lines: readonly string[],
+  { field }: Flags,
+  source: string,
+): InputFormat | undefined {
+  refuseForeign(lines, source);
   const body = lines.filter((line) => line.trim() !== "" && !COMMENT_LINE.test(line));
-  if (body.length === 0) return;
-  if (/^\s*\{\s*"[^"]*"\s*:/.test(body[0])) return "jsonl";
+  if (body.length === 0 || mayOpenForeign(body)) return;
+  if (opensJson(body.join("\n"))) return "jsonl";
   const trees = recogniseTrees(lines);
   if (trees === "conll") return "conllu";
   if (trees === "brackets" && LABELLED.test(body.join("\n"))) return "brackets";
-  if (field !== undefined) return "csv";
-  return body.every((line) => OPENING.test(line)) ? undefined : "text";
+  if (body.every((line) => OPENING.test(line))) return;
+  return field === undefined ? "text" : "csv";
 }
 
 export interface Source {
@@ -46,29 +53,43 @@ export interface Source {
   readonly bytes: AsyncIterable<Uint8Array>;
 }
 
-/** Opens an input. It waits for no more lines than it needs, so that a pipe is answered at once. */
-export async function openSource(path: string, flags: Flags): Promise<Source> {
+/**
+ * Opens an input. It waits for no more lines than it needs, so that a pipe is answered at once.
+ *
+ * @param isFile if so, it is closed until its bytes are read, and any number may be held
+ */
+export async function openSource(path: string, flags: Flags, isFile = false): Promise<Source> {
+  const source = sourceName(path);
   const rest = openBytes(path);
   const seen: Uint8Array[] = [];
   let format = namedFormat(path, flags);
-  while (!format) {
-    const { value } = await rest.next()
-      .catch((error) => Promise.reject(fileError(sourceName(path), error)));
-    if (value) seen.push(value);
-    const start = Buffer.concat(seen);
-    const lines = new TextDecoder().decode(start).split(/\r\n|\n|\r/);
-    const enough = !value || start.length >= LOOK_AHEAD;
-    format = enough
-      ? formatOfLines(lines, flags) ?? "text"
-      : formatOfLines(lines.slice(0, -1), flags);
-  }
-  async function* bytes(): AsyncGenerator<Uint8Array> {
-    try {
-      yield* seen;
-      yield* rest;
-    } finally {
-      await rest.return(undefined);
+  try {
+    while (!format) {
+      const { value } = await rest.next();
+      if (value) seen.push(value);
+      const start = Buffer.concat(seen);
+      const lines = new TextDecoder().decode(start).split(/\r\n|\n|\r/);
+      const enough = !value || start.length >= LOOK_AHEAD;
+      format = enough
+        ? formatOfLines(lines, flags, source) ?? "text"
+        : formatOfLines(lines.slice(0, -1), flags, source);
     }
+  } catch (error) {
+    throw fileError(source, error);
+  } finally {
+    if (!format || isFile) await rest.return(undefined);
   }
-  return { format, bytes: bytes() };
+  return { format, bytes: isFile ? openBytes(path) : resumed(seen, rest) };
+}
+
+async function* resumed(
+  seen: readonly Uint8Array[],
+  rest: AsyncGenerator<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  try {
+    yield* seen;
+    yield* rest;
+  } finally {
+    await rest.return(undefined);
+  }
 }

@@ -9,6 +9,8 @@ export type InputFormat = "text" | "lines" | "tokens" | "jsonl" | "csv" | "conll
 export interface Flags {
   readonly input?: InputFormat;
   readonly field?: string;
+  /** The fields of a record that go out with its results; by default, all. */
+  readonly carry?: readonly string[];
   readonly conventions?: string;
   readonly functionTags?: boolean;
   readonly given?: readonly ("tags" | "brackets")[];

@@ -1,38 +1,24 @@
 /** Parses sentences in lots, and writes their results in the order of the input. */
-import type { Input } from "../../parsing/analyser.ts";
 import type { Opened } from "../../parsing/model.ts";
 import { checkedK, treesOf } from "../../parsing/parser.ts";
 import type { Entry, Settings } from "./item.ts";
 import type { Progress } from "./progress.ts";
-import { render, type Result, sentenceOf, tagsOf } from "./render.ts";
-import { isOpen } from "./tree_readers.ts";
+import { render, type Result, sentenceOf } from "./render.ts";
 
 /** The first trees go out at once; later sentences are parsed in larger, quicker lots. */
 const FIRST_LOT = 8;
 const LOT_TREES = 4000;
-
-/** A model takes all of a sentence's tags or none, so a first parse fills those left open. */
-function withAllTags(model: Opened, inputs: readonly Input[]): Input[] {
-  const partial = inputs.filter(({ given }) => given?.tags?.some(isOpen));
-  const trees = treesOf(model, partial.map(({ words }) => ({ words })));
-  const predicted = new Map(partial.map((input, i) => [input, tagsOf(trees[i])]));
-  return inputs.map((input) => {
-    const own = predicted.get(input);
-    if (!own) return input;
-    const tags = input.given!.tags!.map((tag, i) => isOpen(tag) ? own[i] : tag);
-    return { ...input, given: { ...input.given, tags } };
-  });
-}
+/** Results are written whenever they come to so many characters. */
+const WRITE_AT = 2 ** 20;
 
 function resultsOf(model: Opened, entries: readonly Entry[], settings: Settings): Result[] {
   const { task, kBest, confidence, json } = settings;
   // JSON has no comments, so their names are nothing to remark on.
   const quiet = json ? { ...settings, note: (): void => {} } : settings;
-  const sound = entries.filter(({ fault }) => !fault).map((entry) => {
+  const inputs = entries.filter(({ fault }) => !fault).map((entry) => {
     const { words, given } = entry;
     return { words, given, tree: task === "dependency" ? sentenceOf(entry, quiet) : undefined };
   });
-  const inputs = settings.given ? withAllTags(model, sound) : sound;
   const results = kBest === undefined
     ? treesOf(model, inputs, confidence).values()
     : model.analyser.kBest(inputs, kBest).values();
@@ -69,8 +55,16 @@ export class Lots {
     const entries = this.#waiting.splice(0);
     if (entries.length === 0) return;
     const results = resultsOf(this.model, entries, this.settings);
-    const text = entries.map((entry, i) => render(entry, results[i], this.settings)).join("");
     this.progress.makeWay();
+    let text = "";
+    for (const [i, entry] of entries.entries()) {
+      for (const piece of render(entry, results[i], this.settings)) {
+        text += piece;
+        if (text.length < WRITE_AT) continue;
+        this.write(text);
+        text = "";
+      }
+    }
     this.write(text);
     this.#written += entries.length;
     this.progress.show(this.#written);

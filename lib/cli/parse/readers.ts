@@ -1,10 +1,9 @@
 /** A reader of sentences for each input format. Nothing here needs a model's weights. */
 import type { Splitter } from "../../parsing/splitter.ts";
-import { ParselabError } from "../../support/errors.ts";
+import { ParselabError, quote } from "../../support/errors.ts";
 import type { Format } from "../../support/lines.ts";
-import { jsonlFormat, type TextRecord } from "../../treebank/records.ts";
+import { fieldIndex, jsonlFormat, type TextRecord } from "../../treebank/records.ts";
 import { tokensFormat } from "../../treebank/tokens.ts";
-import { holdsRecords } from "./formats.ts";
 import type { InputFormat, Item, Settings } from "./item.ts";
 import { bracketItems, conllItems } from "./tree_readers.ts";
 
@@ -22,21 +21,59 @@ function sentencesOf(record: TextRecord, splitter: Splitter): Item[] {
   return sentences.map((sentence) => ({ ...sentence, line, fields }));
 }
 
-function recordItems(records: Format<TextRecord>, splitter: Splitter): Format<Item> {
+/**
+ * Records with only the fields that `--carry` names. A name that none of them has is refused: in a
+ * table at once, and in JSON Lines, whose records may differ, at the end.
+ */
+function carrying(
+  records: Format<TextRecord>,
+  wanted: readonly string[],
+  isTable: boolean,
+): Format<TextRecord> {
+  return (source, emit) => {
+    const met = new Set<string>();
+    let sound = false;
+    const check = (): void => {
+      const absent = sound ? wanted.find((name) => fieldIndex([...met], name) < 0) : undefined;
+      if (absent === undefined) return;
+      const some = [...met].slice(0, 20).map(quote).join(", ") || "none";
+      throw new ParselabError(
+        `${source}: --carry names ${quote(absent)}, and the fields beside the text are: ${some}`,
+      );
+    };
+    const reader = records(source, (record) => {
+      const names = [...record.fields.keys()];
+      const kept = wanted.map((name) => names[fieldIndex(names, name)]);
+      for (const name of names) met.add(name);
+      sound ||= "text" in record;
+      if (isTable) check();
+      emit({
+        ...record,
+        fields: new Map([...record.fields].filter(([name]) => kept.includes(name))),
+      });
+    });
+    return {
+      line: reader.line,
+      end(lines): void {
+        reader.end?.(lines);
+        check();
+      },
+    };
+  };
+}
+
+function recordItems(all: Format<TextRecord>, reading: Reading, isTable: boolean): Format<Item> {
+  const records = reading.carry ? carrying(all, reading.carry, isTable) : all;
+  const splitter = reading.splitter();
   return (source, emit) =>
     records(source, (record) => {
       for (const item of sentencesOf(record, splitter)) emit(item);
     });
 }
 
-/** No flag is passed over in silence. */
-function checkFlags(format: InputFormat, reading: Reading, source: string): void {
-  const { given, field, conventions, note } = reading;
-  if (field !== undefined && !holdsRecords(format)) {
-    note(`--field does not apply to ${format} input.`);
-  }
+/** Every file must have what `--given` takes from it. */
+function checkGiven(format: InputFormat, { given }: Reading, source: string): void {
   if (format === "brackets") return;
-  if (conventions !== undefined) note(`--conventions does not apply to ${format} input.`);
   const misfit = (flag: string, needs: string): Error =>
     new ParselabError(`${source} is read as ${format}, and ${flag} needs ${needs}`);
   if (given?.includes("brackets")) throw misfit("--given brackets", "bracketed trees");
@@ -48,7 +85,7 @@ export async function readerOf(
   reading: Reading,
   source: string,
 ): Promise<Format<Item>> {
-  checkFlags(format, reading, source);
+  checkGiven(format, reading, source);
   const { field = "text" } = reading;
   switch (format) {
     case "text":
@@ -61,10 +98,10 @@ export async function readerOf(
     case "conllu":
       return conllItems(reading);
     case "jsonl":
-      return recordItems(jsonlFormat(field), reading.splitter());
+      return recordItems(jsonlFormat(field), reading, false);
     case "csv": {
       const { csvFormat } = await import("../../treebank/csv_records.ts");
-      return recordItems(csvFormat(field), reading.splitter());
+      return recordItems(csvFormat(field), reading, true);
     }
   }
 }

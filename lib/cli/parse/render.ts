@@ -12,7 +12,7 @@ import type { Entry, Settings } from "./item.ts";
 /** The best tree, or the k best. A refused sentence has neither. */
 export type Result = AnyTree | Ranked<AnyTree>[] | undefined;
 
-export function tagsOf(tree: AnyTree): string[] {
+function tagsOf(tree: AnyTree): string[] {
   return "words" in tree ? tree.words.map(({ upos }) => upos) : leaves(tree).map(({ tag }) => tag);
 }
 
@@ -92,26 +92,27 @@ function refusedSentence(entry: Entry, settings: Settings): DependencyTree {
   return withArcs({ ...tree, comments }, arcs, arcs.map(() => "X"));
 }
 
-function asConllu(entry: Entry, result: Result, settings: Settings): string {
+function* asConllu(entry: Entry, result: Result, settings: Settings): Generator<string> {
   if (!Array.isArray(result)) {
-    return formatConllu(result as DependencyTree ?? refusedSentence(entry, settings));
+    return yield formatConllu(result as DependencyTree ?? refusedSentence(entry, settings));
   }
-  return result
-    .map(({ tree, score }, r) => formatConllu(ranked(tree as DependencyTree, score, r + 1)))
-    .join("");
+  for (const [r, { tree, score }] of result.entries()) {
+    yield formatConllu(ranked(tree as DependencyTree, score, r + 1));
+  }
 }
 
-export function render(entry: Entry, result: Result, settings: Settings): string {
+/** In pieces, since each of many trees may carry a record's large fields. */
+export function render(entry: Entry, result: Result, settings: Settings): Iterable<string> {
   const { task, json, pretty, note } = settings;
   const { fields, words, fault } = entry;
   if (json || (fields && task === "constituency" && !pretty)) {
-    return asJson(entry, result, settings);
+    return [asJson(entry, result, settings)];
   }
   if (words.length === 0 && !fault) {
     note("Records with no text are left out; --json keeps them.");
-    return "";
+    return [];
   }
   if (task === "dependency") return asConllu(entry, result, settings);
   if (fields?.size) note("--pretty leaves out the records' other fields.");
-  return asBrackets(entry, result, settings);
+  return [asBrackets(entry, result, settings)];
 }

@@ -1,6 +1,7 @@
 /** Sentences from a treebank's files: their words and ids, and what `--given` takes of them. */
 import { notify, ParselabError } from "../../support/errors.ts";
 import type { Format, LineReader } from "../../support/lines.ts";
+import { isOpen } from "../../treebank/annotation.ts";
 import { bracketFormat, type LocatedTree } from "../../treebank/brackets.ts";
 import { conllFormat } from "../../treebank/conll.ts";
 import { type Conventions, converter } from "../../treebank/conventions.ts";
@@ -14,11 +15,6 @@ import {
 import { prepareTreeWith } from "../../treebank/prepare.ts";
 import { brackets, leaves, type Phrase, wordsOf } from "../../treebank/tree.ts";
 import type { Item, Settings } from "./item.ts";
-
-/** A label or a tag that the input leaves to the parser. */
-export function isOpen(name: string): boolean {
-  return name === "" || name === "_";
-}
 
 function givenByBrackets(tree: Phrase, { given = [] }: Settings): Item["given"] {
   const spans = brackets(tree).slice(1)
