@@ -20,6 +20,8 @@ const LOOK_AHEAD = 2 ** 16;
 const LABELLED = /\([^\s()]+\s*\(|\([^\s()a-z]+\s+[^\s()]+\s*\)/;
 /** A line that only opens brackets, as the first of an indented tree or of indented JSON may. */
 const OPENING = /^\s*((\(\s*)+([^\s()]+\s*)?|([[{]\s*)+)$/;
+/** A table's header with a column `text`. Prose has a space after its commas. */
+const HEADER = /^(?!.*[,;|] )(?=.*[,;|\t])(.*[,;|\t])?"?text"?([,;|\t].*)?$/i;
 
 export function holdsRecords(format?: InputFormat): boolean {
   return format === "jsonl" || format === "csv";
@@ -45,7 +47,7 @@ function formatOfLines(
   if (trees === "conll") return "conllu";
   if (trees === "brackets" && LABELLED.test(body.join("\n"))) return "brackets";
   if (body.every((line) => OPENING.test(line))) return;
-  return field === undefined ? "text" : "csv";
+  return field !== undefined || HEADER.test(body[0].slice(0, 1000)) ? "csv" : "text";
 }
 
 export interface Source {
