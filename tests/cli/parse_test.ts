@@ -10,13 +10,13 @@ import {
   assertThrows,
 } from "#assert";
 import { parse } from "../../lib/cli/parse/command.ts";
-import { openSource } from "../../lib/cli/parse/formats.ts";
 import { score } from "../../lib/cli/score.ts";
 import { loadParser, readTrees } from "../../lib/mod.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
 import { parseBrackets } from "../../lib/treebank/brackets.ts";
 import { formatConllu, parseConll } from "../../lib/treebank/conll.ts";
 import { formsOf } from "../../lib/treebank/dependency.ts";
+import { openSource } from "../../lib/treebank/formats.ts";
 import { prepareTree } from "../../lib/treebank/prepare.ts";
 import { brackets, leaves, wordsOf } from "../../lib/treebank/tree.ts";
 import { CLI, run, sample, scratch, testWith } from "../support/harness.ts";

@@ -5,12 +5,18 @@ import { splitterOf } from "../../parsing/splitter.ts";
 import { ParselabError } from "../../support/errors.ts";
 import { sourceName, streamItems } from "../../support/lines.ts";
 import { withoutAnnotation } from "../../treebank/annotation.ts";
+import {
+  holdsRecords,
+  type InputFormat,
+  namedFormat,
+  openSource,
+  type Source,
+} from "../../treebank/formats.ts";
 import { checkWords } from "../../treebank/sentence.ts";
 import { write } from "../output.ts";
 import { copiedNote, filledColumns } from "./copied.ts";
 import { type InputFile, inputFiles } from "./files.ts";
-import { holdsRecords, namedFormat, openSource, type Source } from "./formats.ts";
-import type { Flags, InputFormat, Item } from "./item.ts";
+import type { Flags, Item } from "./item.ts";
 import { Lots } from "./lots.ts";
 import { checkAgainstInput, checkAgainstModel } from "./misfits.ts";
 import { Progress } from "./progress.ts";

@@ -1,14 +1,11 @@
 /** What the parts of `parse` hand each other. */
 import type { Task } from "../../corpora/catalogue.ts";
 import type { Input } from "../../parsing/analyser.ts";
+import type { FormatFlags } from "../../treebank/formats.ts";
 import type { Fields } from "../../treebank/records.ts";
 import type { Tokens } from "../../treebank/sentence.ts";
 
-export type InputFormat = "text" | "lines" | "tokens" | "jsonl" | "csv" | "conllu" | "brackets";
-
-export interface Flags {
-  readonly input?: InputFormat;
-  readonly field?: string;
+export interface Flags extends FormatFlags {
   /** The fields of a record that go out with its results; by default, all. */
   readonly carry?: readonly string[];
   readonly conventions?: string;

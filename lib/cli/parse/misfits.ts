@@ -1,6 +1,7 @@
 /** Refuses a flag of `parse` that would have no effect, on this model or on any of the input. */
 import { ParselabError } from "../../support/errors.ts";
-import type { Flags, InputFormat, Settings } from "./item.ts";
+import type { InputFormat } from "../../treebank/formats.ts";
+import type { Flags, Settings } from "./item.ts";
 
 /** @param name the model's */
 export function checkAgainstModel(settings: Settings, name: string): void {

@@ -2,9 +2,10 @@
 import type { Splitter } from "../../parsing/splitter.ts";
 import { ParselabError, quote } from "../../support/errors.ts";
 import type { Format } from "../../support/lines.ts";
+import type { InputFormat } from "../../treebank/formats.ts";
 import { fieldIndex, jsonlFormat, type TextRecord } from "../../treebank/records.ts";
 import { tokensFormat } from "../../treebank/tokens.ts";
-import type { InputFormat, Item, Settings } from "./item.ts";
+import type { Item, Settings } from "./item.ts";
 import { bracketItems, conllItems } from "./tree_readers.ts";
 
 export interface Reading extends Settings {

@@ -1,12 +1,19 @@
 /** Which format an input is in: as the flags say, or else its name, or else its first lines. */
 import { Buffer } from "node:buffer";
-import { fileError } from "../../support/files.ts";
-import { openBytes, sourceName } from "../../support/lines.ts";
-import { COMMENT_LINE } from "../../treebank/brackets.ts";
-import { mayOpenForeign, refuseForeign } from "../../treebank/foreign.ts";
-import { recogniseTrees } from "../../treebank/recognise.ts";
-import { opensJson } from "../../treebank/records.ts";
-import type { Flags, InputFormat } from "./item.ts";
+import { fileError } from "../support/files.ts";
+import { openBytes, sourceName } from "../support/lines.ts";
+import { COMMENT_LINE } from "./brackets.ts";
+import { mayOpenForeign, refuseForeign } from "./foreign.ts";
+import { recogniseTrees } from "./recognise.ts";
+import { opensJson } from "./records.ts";
+
+export type InputFormat = "text" | "lines" | "tokens" | "jsonl" | "csv" | "conllu" | "brackets";
+
+/** What a user says of an input: its format, and the field of a record that holds the text. */
+export interface FormatFlags {
+  readonly input?: InputFormat;
+  readonly field?: string;
+}
 
 const ENDINGS: [RegExp, InputFormat][] = [
   [/\.conll\w*$/i, "conllu"],
@@ -28,7 +35,7 @@ export function holdsRecords(format?: InputFormat): boolean {
 }
 
 /** The format that is known before a file is opened. */
-export function namedFormat(path: string, { input }: Flags): InputFormat | undefined {
+export function namedFormat(path: string, { input }: FormatFlags): InputFormat | undefined {
   const name = path.replace(/\.gz$/i, "");
   return input ?? ENDINGS.find(([ending]) => ending.test(name))?.[1];
 }
@@ -36,7 +43,7 @@ export function namedFormat(path: string, { input }: Flags): InputFormat | undef
 /** The format of an input that starts with these lines, unless more are needed to tell. */
 function formatOfLines(
   lines: readonly string[],
-  { field }: Flags,
+  { field }: FormatFlags,
   source: string,
 ): InputFormat | undefined {
   refuseForeign(lines, source);
@@ -60,7 +67,11 @@ export interface Source {
  *
  * @param isFile if so, it is closed until its bytes are read, and any number may be held
  */
-export async function openSource(path: string, flags: Flags, isFile = false): Promise<Source> {
+export async function openSource(
+  path: string,
+  flags: FormatFlags,
+  isFile = false,
+): Promise<Source> {
   const source = sourceName(path);
   const rest = openBytes(path);
   const seen: Uint8Array[] = [];
