@@ -11,6 +11,7 @@ import { withoutAnnotation } from "../treebank/annotation.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { checkWords } from "../treebank/sentence.ts";
 import type { Input } from "./analyser.ts";
+import { inLanguage } from "./language.ts";
 import type { Opened, OpenModel } from "./model.ts";
 import { splitterOf } from "./splitter.ts";
 
@@ -18,13 +19,13 @@ type Words = readonly string[];
 
 export interface ParseOptions {
   /**
-   * Such as "en" or "fr". It picks one of a joint model's languages, and the rules by which running
-   * text is split. By default, that of the model's corpus.
+   * Such as "en" or "fr". It picks one of a joint model's languages, or for a model of your own
+   * files the rules by which text is split. A language that the model does not have is refused.
    */
   readonly language?: string;
   /** Give each phrase or arc a `confidence`. It takes longer. */
   readonly confidence?: boolean;
-  /** Of a sentence given as a tree, keep no tags, features or lemmas. */
+  /** For a dependency parser: of a sentence given as a tree, keep no tags, features or lemmas. */
   readonly predictAll?: boolean;
 }
 
@@ -78,6 +79,7 @@ export function treesOf<T extends Task>(
 export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words | DependencyTree> {
   const { parsers } = model;
   const [{ task, training, calibration, language }] = parsers;
+  const common = task === "dependency" ? ["language", "predictAll"] : ["language"];
   const inputsOf = (input: unknown, { language, predictAll }: ParseOptions): Input[] => {
     if (typeof input !== "string" && !Array.isArray(input)) {
       throw new ParselabError("parse takes a text, or a list of lists of words");
@@ -86,7 +88,7 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
       { words: formsOf(tree), tree: predictAll ? withoutAnnotation(tree) : tree }
     );
     const inputs = typeof input === "string"
-      ? splitterOf(model.in(language), language).split(input)
+      ? splitterOf(inLanguage(model, language), language).split(input)
       : input.map((one): Input => one?.words ? inputOf(one) : { words: one });
     inputs.forEach(({ words }, i) => checkWords(words, `the sentence at index ${i}`));
     return inputs;
@@ -96,12 +98,19 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
     training,
     ...(language ? { languages: parsers.map(({ language }) => language!) } : { calibration }),
     parse(input, options = {}): TreeOf[T][] {
-      checkOptions("parse", options, ["language", "confidence", "predictAll"]);
-      return treesOf(model.in(options.language), inputsOf(input, options), options.confidence);
+      checkOptions("parse", options, [...common, "confidence"]);
+      return treesOf(
+        inLanguage(model, options.language),
+        inputsOf(input, options),
+        options.confidence,
+      );
     },
     kBest(input, k, options = {}): Ranked<TreeOf[T]>[][] {
-      checkOptions("kBest", options, ["language", "predictAll"]);
-      return model.in(options.language).analyser.kBest(inputsOf(input, options), checkedK(k));
+      checkOptions("kBest", options, common);
+      return inLanguage(model, options.language).analyser.kBest(
+        inputsOf(input, options),
+        checkedK(k),
+      );
     },
     [Symbol.dispose]: () => model[Symbol.dispose](),
   };
