@@ -30,6 +30,7 @@ import {
   TASKS,
 } from "./catalogue.ts";
 import { fetchCorpus } from "./fetch.ts";
+import { type Filtered, withoutCopies } from "./held_out.ts";
 import { treebankFiles } from "./own_files.ts";
 import { pooled } from "./pooled.ts";
 
@@ -77,7 +78,7 @@ const FORMATS = {
 interface Reading extends TreeOptions {
   /** Absent for the user's own files. */
   readonly entry?: Description;
-  readonly warn?: (message: string) => void;
+  readonly onEmpty?: (lines: number[]) => void;
 }
 
 interface Notation<T> {
@@ -88,10 +89,10 @@ interface Notation<T> {
 const NOTATIONS: { [T in Task]: Notation<TreeOf[T]> } = {
   constituency: {
     read(lines, path, reading): { tree: Phrase; line: number }[] {
-      const { entry, conventions, warn } = reading;
+      const { entry, conventions, onEmpty } = reading;
       const format = entry ? FORMATS[entry.notation ?? "brackets"] : bracketFormat;
-      const trees = convertAll(parseItems(lines, format, path), conventions, path, warn);
-      return prepareAll(trees, entry ? undefined : reportEmpty(path), reading);
+      const trees = convertAll(parseItems(lines, format, path), conventions, path);
+      return prepareAll(trees, onEmpty, reading);
     },
     words: wordsOf,
   },
@@ -104,15 +105,6 @@ const NOTATIONS: { [T in Task]: Notation<TreeOf[T]> } = {
     words: formsOf,
   },
 };
-
-/** The training trees whose sentence, of six words or more, is not also held out. */
-function withoutOverlap<T>(corpus: Corpus<T>, { words }: Notation<T>): T[] {
-  const heldOut = new Set([...corpus.dev, ...corpus.test].map((tree) => words(tree).join(" ")));
-  return corpus.train.filter((tree) => {
-    const sentence = words(tree);
-    return sentence.length < 6 || !heldOut.has(sentence.join(" "));
-  });
-}
 
 /** The trees of a catalogued corpus whose files are in `folder`. */
 export async function readEntry(
@@ -150,16 +142,22 @@ export async function readEntry(
   for (const split of SPLITS) {
     for (const name of entry.files?.[split] ?? []) await read(name, () => split);
   }
-  return entry.removeOverlap ? { ...corpus, train: withoutOverlap(corpus, notation) } : corpus;
+  return entry.removeOverlap ? withoutCopies(corpus, notation.words, "identical").corpus : corpus;
 }
 
+type Tell = typeof notify;
+
 /** The files of one split. Those of a folder that hold no trees are named in a note. */
-async function filesOf(paths: string | readonly string[], task: Task): Promise<string[]> {
+async function filesOf(
+  paths: string | readonly string[],
+  task: Task,
+  tell?: Tell,
+): Promise<string[]> {
   const skipped: string[] = [];
   const files = await treebankFiles(paths, task, (path) => skipped.push(path));
   if (skipped.length > 0) {
     const shown = skipped.slice(0, 10).join(", ") + (skipped.length > 10 ? ", …" : "");
-    notify(`Left out ${skipped.length} file(s) that are no ${task} treebank: ${shown}`);
+    tell?.(`Left out ${skipped.length} file(s) that are no ${task} treebank: ${shown}`);
   }
   return files;
 }
@@ -168,47 +166,73 @@ async function readOwn<T extends Task>(
   task: T,
   splits: OwnFiles,
   { conventions, functionTags }: TreeOptions,
-): Promise<Corpus<TreeOf[T]>> {
+  tell?: Tell,
+): Promise<Filtered<TreeOf[T]>> {
   const notation: Notation<TreeOf[T]> = NOTATIONS[task];
   const corpus: Corpus<TreeOf[T]> = { train: [], dev: [], test: [] };
-  const warnings: string[] = [];
   const reading: Reading = {
     conventions: conventions === undefined ? undefined : resolveConventions(conventions),
     functionTags,
-    warn: (message) => warnings.push(message),
   };
   for (const split of SPLITS) {
     const paths = splits[split];
     if (paths === undefined) continue;
-    const files = await filesOf(paths, task);
+    const files = await filesOf(paths, task, tell);
     for (const path of files) {
-      const items = notation.read(await readLines(path), path, reading);
+      const items = notation.read(await readLines(path), path, {
+        ...reading,
+        onEmpty: tell && reportEmpty(path),
+      });
       for (const [i, { tree, line }] of items.entries()) {
         checkWords(notation.words(tree), `${path}:${line}: sentence ${i + 1}`);
         corpus[split].push(tree);
       }
       if (items.length > 0) continue;
       if (files.length === 1) throw new ParselabError(`${path}: the file has no sentences`);
-      notify(`${path}: the file has no sentences`);
+      tell?.(`${path}: the file has no sentences`);
     }
     if (corpus[split].length === 0) {
       throw new ParselabError(`${[paths].flat().join(", ")}: no file there holds ${task} trees`);
     }
   }
-  // The files of one treebank are all written alike.
-  if (warnings.length > 0) notify(warnings[0]);
-  const shared = corpus.train.length - withoutOverlap(corpus, notation).length;
-  if (shared > 0) {
-    notify(
-      `Warning: ${shared} training sentence(s) are also in dev or test, which inflates scores.`,
-    );
+  return withoutCopies(corpus, notation.words, "alike");
+}
+
+/**
+ * `loadCorpus`, with the count of the training trees that it leaves out.
+ *
+ * @param tell hears the notes on a user's files. A run reads them several times, and tells once.
+ */
+export async function readCorpus<T extends Task>(
+  task: T,
+  source: string | OwnFiles & TreeOptions,
+  functionTags?: boolean,
+  tell?: Tell,
+): Promise<Filtered<TreeOf[T]>> {
+  const conventions = typeof source === "string" ? undefined : source.conventions;
+  if (task === "dependency" && (functionTags || conventions !== undefined)) {
+    throw new ParselabError("conventions and function tags apply only to constituency treebanks");
   }
-  return corpus;
+  if (typeof source !== "string") {
+    return await readOwn(task, source, { conventions, functionTags }, tell);
+  }
+  const read = async (id: string): Promise<Corpus<TreeOf[T]>> => {
+    const entry = catalogueEntry(id);
+    if (entry.task !== task) throw new ParselabError(`${id} is a ${entry.task} treebank`);
+    return await readEntry(entry, await fetchCorpus(entry), { functionTags }) as Corpus<TreeOf[T]>;
+  };
+  if (source.includes(",")) return await pooled(source.split(","), read);
+  return { corpus: await read(source), leftOut: 0 };
+}
+
+export function noteLeftOut(count: number, what: "training" | "unlabelled"): void {
+  if (count > 0) notify(`${count} ${what} sentence(s) are also in dev or test, and are left out.`);
 }
 
 /**
  * Reads a corpus: a catalogued one, which is downloaded if the cache lacks it, or your own. Each of
  * your splits is a file, a folder, or a list of those. Ids joined by commas are pooled into one.
+ * Your training sentences of six words or more that are also in dev or test are left out.
  *
  * @example
  * ```ts
@@ -240,14 +264,7 @@ export async function loadCorpus<T extends Task>(
   checkOptions("loadCorpus", options, ["functionTags"]);
   checkOptions("loadCorpus", own, [...SPLITS, ...TREE_OPTIONS]);
   const functionTags = options.functionTags ?? own.functionTags;
-  if (task === "dependency" && (functionTags || own.conventions !== undefined)) {
-    throw new ParselabError("conventions and function tags apply only to constituency treebanks");
-  }
-  if (typeof source !== "string") return await readOwn(task, source, { ...source, functionTags });
-  if (source.includes(",")) {
-    return await pooled(source.split(","), (id) => loadCorpus(task, id, options));
-  }
-  const entry = catalogueEntry(source);
-  if (entry.task !== task) throw new ParselabError(`${source} is a ${entry.task} treebank`);
-  return await readEntry(entry, await fetchCorpus(entry), { functionTags }) as Corpus<TreeOf[T]>;
+  const { corpus, leftOut } = await readCorpus(task, source, functionTags, notify);
+  noteLeftOut(leftOut, "training");
+  return corpus;
 }

@@ -1,16 +1,14 @@
 /** Catalogued treebanks of one language and scheme, pooled into one, as in "en-masc,en-masc-3". */
 import { wordsIn } from "../evaluate/calibration.ts";
-import { notify, ParselabError } from "../support/errors.ts";
+import { ParselabError } from "../support/errors.ts";
 import { catalogueEntry, type Split, type Task } from "./catalogue.ts";
 import type { Corpus, TreeOf } from "./corpus.ts";
+import { type Filtered, withoutCopies } from "./held_out.ts";
 
 /** Every catalogue id in a run's corpus, whether they are pooled (,) or joint (+). */
 export function corporaIn(corpus: string): string[] {
   return corpus.split(/[+,]/);
 }
-
-/** Shorter sentences recur by chance. */
-const LEAST_WORDS = 6;
 
 function checkAlike(ids: readonly string[]): void {
   if (new Set(ids).size < ids.length) {
@@ -30,16 +28,10 @@ function checkAlike(ids: readonly string[]): void {
 export async function pooled<Tree extends TreeOf[Task]>(
   ids: readonly string[],
   load: (id: string) => Promise<Corpus<Tree>>,
-): Promise<Corpus<Tree>> {
+): Promise<Filtered<Tree>> {
   checkAlike(ids);
   const parts = await Array.fromAsync(ids, load);
   const all = (split: Split): Tree[] => parts.flatMap((part) => part[split]);
   const pool = { train: all("train"), dev: all("dev"), test: all("test") };
-  const sentences = [...pool.dev, ...pool.test].map(wordsIn);
-  const long = sentences.filter((words) => words.length >= LEAST_WORDS);
-  const heldOut = new Set(long.map((words) => words.join(" ")));
-  const train = pool.train.filter((tree) => !heldOut.has(wordsIn(tree).join(" ")));
-  const removed = pool.train.length - train.length;
-  if (removed > 0) notify(`Left out ${removed} training sentence(s) that are also in dev or test.`);
-  return { ...pool, train };
+  return withoutCopies(pool, wordsIn, "identical");
 }

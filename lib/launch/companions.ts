@@ -75,7 +75,7 @@ async function assemble(
     training: provenance(run),
     base: base[role],
   });
-  const corpus = await corpusOf(spec.task, spec);
+  const { corpus } = await corpusOf(spec.task, spec);
   const trees = corpus as Corpus<DependencyTree>;
   const annotator = companions.annotator &&
     await trainAnnotator(companions.annotator, homeOf("annotator"), trees, watch);

@@ -3,10 +3,11 @@ import type { Scale } from "../models/presets.ts";
 import { isTrained } from "../runs/cache.ts";
 import { modelHash } from "../runs/companions.ts";
 import { describeCost, type Plan, type PlannedRun } from "../runs/plan.ts";
-import { identifyPretraining, type Pretraining } from "../runs/pretraining.ts";
+import type { Pretraining } from "../runs/pretraining.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { storeAt, storeEvaluation, storeRecord } from "../runs/store.ts";
 import { notify, ParselabError } from "../support/errors.ts";
+import { fileDigest } from "../support/files.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
 import type { Watch } from "../train/progress.ts";
 import { withCompanions } from "./companions.ts";
@@ -16,9 +17,10 @@ import { runPretraining } from "./pretraining.ts";
 
 async function pretrain(declared: Pretraining, watch: Watch): Promise<void> {
   if (isTrained(declared.hash)) return;
-  const { data, spec } = await identifyPretraining(declared.spec);
-  const other = spec.text.find((_, i) => data[`text.${i}`] !== declared.data[`text.${i}`]);
-  if (other) throw new ParselabError(`${other}: not the text that this experiment pre-trains on`);
+  for (const [i, path] of declared.spec.text.entries()) {
+    if (await fileDigest(path) === declared.data[`text.${i}`]) continue;
+    throw new ParselabError(`${path}: not the text that this experiment pre-trains on`);
+  }
   await runPretraining(declared, watch);
 }
 

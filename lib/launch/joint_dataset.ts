@@ -34,6 +34,7 @@ export async function jointDataset(spec: RunSpec, joint: JointSettings): Promise
   });
   return {
     examples: bySplit((split) => parts.flatMap(({ examples }) => examples[split])),
+    leftOut: { train: 0 },
     exponent: joint.exponent,
     metric: "f1",
     score(split: Split, predicted): Evaluation {
@@ -49,7 +50,6 @@ export async function jointDataset(spec: RunSpec, joint: JointSettings): Promise
     treebanks: parts.map(({ treebank, rule, examples: { train, dev, test } }) => ({
       corpus: treebank,
       rule,
-
       sentences: { train: train.length, dev: dev.length, test: test.length },
     })),
   };

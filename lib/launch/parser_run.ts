@@ -102,6 +102,7 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     curve: position.curve,
     tagAccuracy: dataset.tagging?.accuracy,
     calibration,
+    leftOut: dataset.leftOut,
     treebanks,
     wordParameters: treebanks && network.parameters.scope("words").size,
     dev: score("dev"),

@@ -1,7 +1,7 @@
 /** Fits the word-ordering model's attention to gold arcs, and lets the model train on. */
 import { join } from "node:path";
 import { loadCorpus } from "../corpora/corpus.ts";
-import { sentencesOf } from "../corpora/text.ts";
+import { sentencesOf } from "../corpora/sentences.ts";
 import { Parameters } from "../engine/parameters.ts";
 import { scoreConnections } from "../evaluate/connections.ts";
 import { type Evaluation, scoresOf } from "../evaluate/counts.ts";

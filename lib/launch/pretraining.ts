@@ -1,6 +1,7 @@
 /** Carries out a pre-training run. */
 import { join } from "node:path";
-import { openText, type Text } from "../corpora/text.ts";
+import { noteLeftOut } from "../corpora/corpus.ts";
+import type { Text } from "../corpora/text.ts";
 import { device } from "../engine/tf.ts";
 import { type Counts, scoresOf } from "../evaluate/counts.ts";
 import { Network } from "../models/network.ts";
@@ -8,23 +9,22 @@ import { PRETRAINED } from "../models/registry.ts";
 import { writeModel } from "../network/folder.ts";
 import type { Example } from "../network/model.ts";
 import { type Trained, trainOnce } from "../runs/cache.ts";
-import { hashOf } from "../runs/hash.ts";
-import { type Pretraining, type PretrainingSpec, TEXT_REVISION } from "../runs/pretraining.ts";
+import type { Pretraining, PretrainingSpec } from "../runs/pretraining.ts";
 import { circumstances, RECORD_FORMAT, writeRecord } from "../runs/record.ts";
 import { notify } from "../support/errors.ts";
 import type { Training } from "../train/loop.ts";
 import type { Watch } from "../train/progress.ts";
 import { trainStage } from "../train/stage.ts";
-import { overlapOf } from "./overlap.ts";
 
 /** Text has no gold but itself. */
 const unlabelled = (words: string[]): Example<number> => ({ words, gold: 0 });
 
 /** A fresh network, which the caller disposes of, and all that trains it. */
 export async function newPretraining(
-  { spec, data }: Pretraining,
+  { spec, open }: Pretraining,
+  { signal }: Watch,
 ): Promise<Training<number> & { text: Text }> {
-  const text = await openText(spec.text, hashOf([data, TEXT_REVISION]));
+  const text = await open(signal);
   const { seed } = spec;
   const model = await PRETRAINED[spec.task].load();
   const inventory = model.inventory(text, spec.model.vocabulary);
@@ -49,10 +49,10 @@ export function runPretraining(
     const { endMarks, report } = await load();
     notify(`Run ${hash}: training a ${name} on the ${device === "cpu" ? "CPU" : "GPU"}.`);
     const about = circumstances(device);
-    const training = await newPretraining(run);
+    const training = await newPretraining(run, watch);
     using network = training.network;
-    const { heldOut } = training.text;
-    const overlap = await overlapOf(training.text);
+    const { heldOut, leftOut } = training.text;
+    noteLeftOut(leftOut, "unlabelled");
     const loss = (): Counts => ({
       nats: network.predict(heldOut.map((words) => ({ words }))).map((nats) =>
         Number(nats.toFixed(3))
@@ -89,7 +89,7 @@ export function runPretraining(
       seconds,
       products,
       curve,
-      overlap,
+      leftOut: { text: leftOut },
       dev: report(loss(), network, heldOut),
     });
   });

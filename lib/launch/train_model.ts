@@ -20,6 +20,7 @@ import { type Choices, specify } from "../runs/specify.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
 import { userPath } from "../support/paths.ts";
+import { stopIfAsked } from "../support/stop.ts";
 import type { Training } from "../train/loop.ts";
 import type { Watch } from "../train/progress.ts";
 import { withCompanions } from "./companions.ts";
@@ -45,7 +46,7 @@ export interface PretrainOptions extends PretrainingChoices, RunOptions {}
 
 /** What differs between training a parser and pre-training. */
 interface Kind<Spec, Run> {
-  identify(spec: Spec): Promise<Run>;
+  identify(spec: Spec, signal: AbortSignal): Promise<Run>;
   start(run: Run, watch: Watch): Promise<Training<unknown>>;
   run(run: Run, watch: Watch): Promise<Trained<Spec>>;
   /** Names the cache folder of what `run` gives. */
@@ -63,13 +64,14 @@ async function trainModel<Spec extends RunSpec | PretrainingSpec, Run extends { 
     throw new ParselabError("give either steps or a positive number of minutes");
   }
   if (out) await checkWritable(out);
-  let run = await kind.identify(spec);
   using interrupts = catchInterrupts(options.signal);
   const watch = { signal: interrupts.signal, onProgress };
+  let run = await kind.identify(spec, watch.signal);
+  await stopIfAsked(watch.signal);
   if (minutes !== undefined) {
     const steps = await stepsFor(run.hash, minutes, () => kind.start(run, watch), watch.signal);
     notify(`${minutes} minutes are ${steps} steps on this machine.`);
-    run = await kind.identify(withSteps(spec, steps));
+    run = await kind.identify(withSteps(spec, steps), watch.signal);
   }
   if (out) await checkDestination(out, folderOf(kind.result(run)));
   if (again) await Promise.all([kind.result(run), run.hash].map(forget));
@@ -83,7 +85,7 @@ export function trainParser(task: Task, options: TrainOptions): Promise<Trained>
   const spec = specify(task, { ...options, set: splitChanges(options?.set).run });
   const companions = specifyCompanions(spec, options);
   return trainModel(spec, {
-    identify,
+    identify: (spec) => identify(spec),
     start: async (run, watch) => await newTraining(run, await prepareDataset(run, watch)),
     run: async (run, watch) =>
       await withCompanions(run, companions, await runParser(run, watch), watch),

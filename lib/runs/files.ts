@@ -1,11 +1,18 @@
 /** The files that a run reads: where they are, what a record calls them, and their digests. */
 import { basename } from "node:path";
 import { SPLITS, type Task } from "../corpora/catalogue.ts";
-import type { CorpusSource, OwnCorpus } from "../corpora/corpus.ts";
+import { type CorpusSource, type OwnCorpus, readCorpus } from "../corpora/corpus.ts";
 import { corpusDigest } from "../corpora/fetch.ts";
 import { treebankFiles } from "../corpora/own_files.ts";
 import { corporaIn } from "../corpora/pooled.ts";
+import {
+  checkSettings,
+  formatOf,
+  type TextFormat,
+  type TextReading,
+} from "../corpora/sentences.ts";
 import type { WordsSpec } from "../network/description.ts";
+import { notify } from "../support/errors.ts";
 import { exists, fileDigest } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { rereadable } from "../support/pipes.ts";
@@ -76,7 +83,40 @@ export async function locateCorpus(
     absolute.conventions = isConventionsName(conventions) ? conventions : userPath(conventions);
     portable.conventions = basename(conventions);
   }
-  return { absolute, portable, data };
+  const key = hashOf([task, data]);
+  if (!cache.has(key)) {
+    cache.set(key, readCorpus(task, absolute, false, notify).then(({ leftOut }) => `${leftOut}`));
+  }
+  return {
+    absolute,
+    portable,
+    data: { ...data, ...leftOutOf("corpus", Number(await cache.get(key))) },
+  };
+}
+
+/** A run that leaves sentences out must never find the record of one that learned them. */
+export function leftOutOf(role: string, count: number): Record<string, string> {
+  return count > 0 ? { [`${role}.leftOut`]: `${count}` } : {};
+}
+
+/** Unlabelled text. A file's format is hashed, unless it is that of one tokenised sentence a line. */
+export async function locateText(
+  given: readonly string[],
+  reading: TextReading,
+  known: Record<string, string>,
+  cache: DigestCache,
+): Promise<Located<string[]>> {
+  const absolute = await Promise.all(given.map(rereadable));
+  const data: Record<string, string> = {};
+  const formats: TextFormat[] = [];
+  for (const [i, path] of absolute.entries()) {
+    data[`text.${i}`] = await digestOrKnown(path, known[`text.${i}`], cache);
+    const format = exists(path) ? await formatOf(path, reading) : "tokens";
+    formats.push(format);
+    if (format !== "tokens") data[`text.${i}.format`] = format;
+  }
+  checkSettings(formats, reading);
+  return { absolute, portable: absolute.map((path) => basename(path)), data };
 }
 
 /**

@@ -1,5 +1,10 @@
 /** Pre-training as a run: its spec and its hash. */
 import { basename } from "node:path";
+import { marksOfCorpus, shippedMarks } from "../corpora/benchmarks.ts";
+import { catalogue } from "../corpora/catalogue.ts";
+import { HeldOut } from "../corpora/held_out.ts";
+import { sentencesOf, TEXT_SETTINGS, TextFiles } from "../corpora/sentences.ts";
+import { openText, type Text } from "../corpora/text.ts";
 import { LanguageModelSettings } from "../models/language_model/entry.ts";
 import { PRETRAINED } from "../models/registry.ts";
 import { WordOrderSettings } from "../models/word_order/entry.ts";
@@ -7,15 +12,21 @@ import { TrainingSettings } from "../network/training.ts";
 import { fileDigest } from "../support/files.ts";
 import { rereadable } from "../support/pipes.ts";
 import { validate, z } from "../support/schema.ts";
+import { resolveConventions } from "../treebank/named_conventions.ts";
 import { withChanges } from "./changes.ts";
+import { leftOutOf, locateText } from "./files.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
 import type { Choices } from "./specify.ts";
 
 /** Raised when a change to the holding out, counting or shuffling of text alters results. */
-export const TEXT_REVISION = 1;
+const TEXT_REVISION = 1;
 
 const common = {
-  text: z.array(z.string()).min(1),
+  text: TextFiles,
+  ...TEXT_SETTINGS,
+  language: z.string().optional(),
+  conventions: z.string().optional(),
+  without: TextFiles.optional(),
   training: TrainingSettings,
   seed: z.int().nonnegative(),
   precision: z.enum(["F32", "F16"]),
@@ -26,18 +37,38 @@ const PretrainingSpec = z.discriminatedUnion("task", [
 ]);
 export type PretrainingSpec = Readonly<z.infer<typeof PretrainingSpec>>;
 
-export interface PretrainingChoices extends Pick<Choices, "scale" | "steps" | "seed" | "set"> {
-  /** Files of one tokenised sentence a line. */
+export interface PretrainingChoices
+  extends
+    Pick<Choices, "scale" | "steps" | "seed" | "set">,
+    Pick<PretrainingSpec, "input" | "field" | "language" | "conventions"> {
+  /** Files that `parse` reads, or of one tokenised sentence a line. */
   readonly text: readonly string[];
+  /** The user's own dev and test files. Their sentences are left out, as the catalogue's are. */
+  readonly without?: readonly string[];
 }
+
+export const PRETRAINING_CHOICES: readonly (keyof PretrainingChoices)[] = [
+  "text",
+  "input",
+  "field",
+  "language",
+  "conventions",
+  "without",
+  "scale",
+  "steps",
+  "seed",
+  "set",
+];
 
 export function specifyPretraining(
   task: PretrainingSpec["task"],
   choices: PretrainingChoices,
 ): PretrainingSpec {
-  const { text, scale = "compact", seed = 1 } = choices;
+  const { text, input, field, language, conventions, without, scale = "compact", seed = 1 } =
+    choices;
   const precision = scale === "paper" ? "F32" : "F16";
-  const spec = { task, text, ...PRETRAINED[task].presets[scale], seed, precision };
+  const reading = { input, field, language, conventions, without };
+  const spec = { task, text, ...reading, ...PRETRAINED[task].presets[scale], seed, precision };
   const check = (spec: unknown): PretrainingSpec =>
     validate(PretrainingSpec, spec, "the run's settings");
   return check(withChanges(spec, choices, check));
@@ -48,17 +79,59 @@ export interface Pretraining {
   readonly portable: PretrainingSpec;
   readonly data: Record<string, string>;
   readonly hash: string;
+  /** Its text, which is dealt into shards unless the cache has them. */
+  open(signal?: AbortSignal): Promise<Text>;
 }
 
-/** @param digests of its text's files, which need not be at hand */
+function runOf(
+  spec: PretrainingSpec,
+  data: Pretraining["data"],
+  open: Pretraining["open"],
+): Pretraining {
+  const names = (paths: string[]): string[] => paths.map((path) => basename(path));
+  const { text, without, conventions } = spec;
+  const portable = {
+    ...spec,
+    text: names(text),
+    without: without && names(without),
+    conventions: conventions && basename(conventions),
+  };
+  const revisions = [TRAINING_REVISION, TEXT_REVISION, PRETRAINED[spec.task].revision];
+  return { spec, portable, data, hash: hashOf({ spec: portable, data, revisions }), open };
+}
+
+/**
+ * A study's run. Its text is pinned, was cleaned when it was made, and is learned as it is.
+ *
+ * @param digests of its text's files, which need not be at hand
+ */
 export function pretrainingOf(spec: PretrainingSpec, digests: readonly string[]): Pretraining {
   const data = Object.fromEntries(digests.map((digest, i) => [`text.${i}`, digest]));
-  const portable = { ...spec, text: spec.text.map((path) => basename(path)) };
-  const revisions = [TRAINING_REVISION, TEXT_REVISION, PRETRAINED[spec.task].revision];
-  return { spec, portable, data, hash: hashOf({ spec: portable, data, revisions }) };
+  const key = hashOf({ data, revision: TEXT_REVISION });
+  return runOf(spec, data, (signal) => openText({ paths: spec.text, reading: { signal } }, key));
 }
 
-export async function identifyPretraining(given: PretrainingSpec): Promise<Pretraining> {
-  const text = await Promise.all(given.text.map(rereadable));
-  return pretrainingOf({ ...given, text }, await Array.fromAsync(text, (path) => fileDigest(path)));
+/** A user's run. Its text is read at once, since what is left out of it is part of the hash. */
+export async function identifyPretraining(
+  given: PretrainingSpec,
+  signal?: AbortSignal,
+): Promise<Pretraining> {
+  const { input, field, language, conventions } = given;
+  const reading = { input, field, language, conventions };
+  const { absolute: paths, data } = await locateText(given.text, reading, {}, new Map());
+  const without = await Promise.all((given.without ?? []).map(rereadable));
+  for (const [i, path] of without.entries()) data[`without.${i}`] = await fileDigest(path);
+  if (conventions !== undefined) data.conventions = hashOf(resolveConventions(conventions));
+
+  const marks = await shippedMarks();
+  const linked = catalogue().filter((entry) => entry.linked);
+  const excluded = async (): Promise<HeldOut> => {
+    const own = await Array.fromAsync(sentencesOf(without, { language, conventions, signal }));
+    const licensed = await Array.fromAsync(linked, ({ id }) => marksOfCorpus(id));
+    return new HeldOut("alike", own.flat(), marks.concat(...licensed));
+  };
+  const key = hashOf([data, reading, marks, linked.map(({ digest }) => digest), TEXT_REVISION]);
+  const text = await openText({ paths, reading: { ...reading, signal }, excluded }, key);
+  const all = { ...data, ...leftOutOf("text", text.leftOut) };
+  return runOf({ ...given, text: paths }, all, () => Promise.resolve(text));
 }

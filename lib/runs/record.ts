@@ -54,8 +54,8 @@ export interface RunRecord<Spec = RunSpec> {
   /** The accuracy of the predicted tags that a dependency parser read, by split. */
   readonly tagAccuracy?: Record<string, number>;
   readonly calibration?: Calibration;
-  /** Of pre-training: the dev and test sentences in its text, for each corpus that was checked. */
-  readonly overlap?: Record<string, number>;
+  /** The copies of dev and test sentences that were kept out of its training trees and its text. */
+  readonly leftOut?: { readonly train?: number; readonly text?: number };
   /** Of a joint run, whose `dev` and `test` pool them. */
   readonly treebanks?: readonly Part[];
   /** Of a joint run: how many of the parameters are the word representation's. */
@@ -146,7 +146,7 @@ const Stored = z.looseObject({
   curve: Curve,
   tagAccuracy: numbers.optional(),
   calibration: Calibration.optional(),
-  overlap: numbers.optional(),
+  leftOut: numbers.optional(),
   treebanks: z.array(Part).optional(),
   wordParameters: z.int().optional(),
   dev: Scored,

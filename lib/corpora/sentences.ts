@@ -1,0 +1,167 @@
+/** The sentences of unlabelled text, from files in any format that `parse` reads. */
+import { Buffer } from "node:buffer";
+import { errorAt, ParselabError } from "../support/errors.ts";
+import { fileError } from "../support/files.ts";
+import { type Format, openBytes, streamItems } from "../support/lines.ts";
+import { z } from "../support/schema.ts";
+import { stopIfAsked } from "../support/stop.ts";
+import { conllFormat } from "../treebank/conll.ts";
+import { formsOf } from "../treebank/dependency.ts";
+import { readTrees } from "../treebank/prepare.ts";
+import { lineFormat, splitText, textFormat } from "../treebank/raw_text.ts";
+import { recogniseTrees } from "../treebank/recognise.ts";
+import { jsonlFormat, type TextRecord } from "../treebank/records.ts";
+import { checkWords, type Tokens } from "../treebank/sentence.ts";
+import { spelling } from "../treebank/spelling.ts";
+import { tokensFormat } from "../treebank/tokens.ts";
+import { wordsOf } from "../treebank/tree.ts";
+
+export const FORMATS = ["text", "lines", "tokens", "jsonl", "csv", "conllu", "brackets"] as const;
+export type TextFormat = typeof FORMATS[number];
+
+export const TextFiles = z.array(z.string(), 'give a list of files, as in ["text.txt"]').min(1);
+
+/** How a run's text is written, where its files do not show that. As the flags of `parse`. */
+export const TEXT_SETTINGS = { input: z.enum(FORMATS).optional(), field: z.string().optional() };
+
+interface Splitter extends Record<"text" | "lines", Format<Tokens>> {
+  split(text: string): Tokens[];
+}
+
+export interface TextReading {
+  readonly input?: TextFormat;
+  readonly field?: string;
+  /** Those of bracketed trees. */
+  readonly conventions?: string;
+  /** Whose rules split running text, unless there is a `splitter`. English by default. */
+  readonly language?: string;
+  splitter?(): Splitter;
+  readonly signal?: AbortSignal;
+}
+
+const ENDINGS: [RegExp, TextFormat][] = [
+  [/\.conll\w*$/i, "conllu"],
+  [/\.(mrg|ptb|trees?|psd)$/i, "brackets"],
+  [/\.(jsonl?|ndjson)$/i, "jsonl"],
+  [/\.[ct]sv$/i, "csv"],
+];
+const HEAD_BYTES = 2 ** 16;
+
+async function headOf(path: string): Promise<string> {
+  let head = Buffer.alloc(0);
+  try {
+    for await (const chunk of openBytes(path)) {
+      head = Buffer.concat([head, chunk]);
+      if (head.length >= HEAD_BYTES) break;
+    }
+  } catch (error) {
+    throw fileError(path, error);
+  }
+  return new TextDecoder().decode(head);
+}
+
+/** Tokenised text sets its punctuation apart. A stop after few letters may be an abbreviation's. */
+function isTokenised(text: string): boolean {
+  const joined =
+    /[\p{L}\p{N}][,;:!?।؟،]["'”’)]*(?!\S)|\p{L}{3}\.["'”’)]*(?!\S)|\p{L}[。，、！？]/gu;
+  const apart = /(?<!\S)[,;:!?.।؟،。，、！？](?!\S)/gu;
+  return (text.match(joined)?.length ?? 0) <= (text.match(apart)?.length ?? 0);
+}
+
+/** As the settings say, or else the file's name, or else its first lines. */
+export async function formatOf(path: string, { input, field }: TextReading): Promise<TextFormat> {
+  const named = input ?? ENDINGS.find(([ending]) => ending.test(path.replace(/\.gz$/i, "")))?.[1];
+  if (named) return named;
+  const head = await headOf(path);
+  if (/^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(head)) return "jsonl";
+  const trees = recogniseTrees(head.split(/\r\n|\n|\r/));
+  if (trees) return trees === "conll" ? "conllu" : trees;
+  if (field !== undefined) return "csv";
+  return isTokenised(head) ? "tokens" : "text";
+}
+
+/** A setting that no file needs shows that the user means another format, or another file. */
+export function checkSettings(formats: readonly TextFormat[], reading: TextReading): void {
+  const uses: [keyof TextReading, TextFormat[]][] = [
+    ["field", ["jsonl", "csv"]],
+    ["conventions", ["brackets"]],
+    ["language", ["text", "lines", "jsonl", "csv"]],
+  ];
+  for (const [name, fitting] of uses) {
+    if (reading[name] === undefined || formats.some((format) => fitting.includes(format))) continue;
+    throw new ParselabError(
+      `--${name} does not apply to text that is read as ${
+        formats[0]
+      }; --input names another format`,
+    );
+  }
+}
+
+function splitterFor({ splitter, language = "en" }: TextReading): Splitter {
+  return splitter?.() ?? {
+    text: textFormat(language),
+    lines: lineFormat(language),
+    split: (text) => splitText(text, language),
+  };
+}
+
+function inRecords(records: Format<TextRecord>, splitter: Splitter): Format<Tokens> {
+  return (source, emit) =>
+    records(source, (record) => {
+      const { line } = record;
+      if ("fault" in record) throw errorAt(source, line, record.fault);
+      const { text } = record;
+      for (const { words } of Array.isArray(text) ? [{ words: text }] : splitter.split(text)) {
+        if (words.length > 0) emit({ words, line });
+      }
+    });
+}
+
+async function readerOf(
+  format: Exclude<TextFormat, "brackets">,
+  reading: TextReading,
+): Promise<Format<Tokens>> {
+  const { field = "text" } = reading;
+  switch (format) {
+    case "text":
+    case "lines":
+      return splitterFor(reading)[format];
+    case "tokens":
+      return tokensFormat;
+    case "conllu":
+      return (source, emit) =>
+        conllFormat(source, ({ tree, line }) => emit({ words: formsOf(tree), line }));
+    case "jsonl":
+      return inRecords(jsonlFormat(field), splitterFor(reading));
+    case "csv": {
+      const { csvFormat } = await import("../treebank/csv_records.ts");
+      return inRecords(csvFormat(field), splitterFor(reading));
+    }
+  }
+}
+
+async function* wordsIn(path: string, reading: TextReading): AsyncGenerator<string[][]> {
+  const format = await formatOf(path, reading);
+  if (format === "brackets") {
+    const sentences = (await readTrees(path, { conventions: reading.conventions })).map(wordsOf);
+    sentences.forEach((words, i) => checkWords(words, `${path}: tree ${i + 1}`));
+    return yield sentences;
+  }
+  for await (const run of streamItems(path, await readerOf(format, reading))) {
+    for (const { words, line } of run) checkWords(words, `${path}:${line}: the sentence`);
+    yield run.map(({ words }) => words);
+  }
+}
+
+/** The files' sentences, some at a time, spelt as models see them. */
+export async function* sentencesOf(
+  paths: readonly string[],
+  reading: TextReading = {},
+): AsyncGenerator<string[][]> {
+  for (const path of paths) {
+    for await (const run of wordsIn(path, reading)) {
+      await stopIfAsked(reading.signal);
+      yield run.map((words) => words.map(spelling));
+    }
+  }
+}
