@@ -2,43 +2,30 @@
 import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
 import type { PretrainOptions, TrainOptions } from "./launch/train_model.ts";
-import { type Scale, SCALES } from "./models/presets.ts";
 import type { Trained } from "./runs/cache.ts";
-import type { Results } from "./runs/experiment.ts";
+import { GridShape, type Results } from "./runs/experiment.ts";
 import { describeMissing, type ExperimentOptions, planExperiment } from "./runs/plan.ts";
-import type { PretrainingSpec } from "./runs/pretraining.ts";
+import { PRETRAINING_CHOICES, type PretrainingSpec } from "./runs/pretraining.ts";
 import { resultsOf, writeTable } from "./runs/results.ts";
-import { CHOICES, GUESSES } from "./runs/specify.ts";
+import { checkChoices, GUESSES, RUN_OPTIONS, scaleOf } from "./runs/specify.ts";
 import { type Grid, gridAt } from "./studies/grid.ts";
 import { experimentAt } from "./studies/registry.ts";
 import { notify } from "./support/errors.ts";
 import { checkOptions } from "./support/options.ts";
 import { validate, z } from "./support/schema.ts";
 
-const TRAIN_OPTIONS = [
-  ...CHOICES,
-  "annotate",
-  "segment",
-  "minutes",
-  "out",
-  "again",
-  "licence",
-  "credit",
-  "signal",
-  "onProgress",
-];
-
 export async function train(task: Task, options: TrainOptions): Promise<Trained> {
-  checkOptions("train", options, TRAIN_OPTIONS, GUESSES);
+  checkChoices("train", options);
   const { trainParser } = await import("./launch/train_model.ts");
   await using display = progressDisplay();
-  return await trainParser(task, { ...options, onProgress: options?.onProgress ?? display.update });
+  return await trainParser(task, { ...options, onProgress: options.onProgress ?? display.update });
 }
 
 export async function pretrain(
   task: PretrainingSpec["task"],
   options: PretrainOptions,
 ): Promise<Trained<PretrainingSpec>> {
+  checkOptions("pretrain", options, [...PRETRAINING_CHOICES, ...RUN_OPTIONS], GUESSES);
   const { pretrainModel } = await import("./launch/train_model.ts");
   await using display = progressDisplay();
   return await pretrainModel(task, {
@@ -53,9 +40,11 @@ export async function runExperiment(
 ): Promise<Results> {
   checkOptions("runExperiment", given, ["scale", "train", "only"]);
   const grid = typeof which === "string" ? undefined : which;
+  if (grid) validate(GridShape, grid, "the experiment");
+  validate(z.enum(["nothing", "missing", "all"]).optional(), given.train, "the option train");
   const name = grid?.name ?? `${which}`;
   const wanted = given.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
-  const scale: Scale = validate(z.enum(SCALES), wanted, "the scale");
+  const scale = scaleOf(wanted);
   const experiment = grid ? gridAt(grid, scale) : experimentAt(name, scale);
   const options = { ...given, scale, train: given.train ?? (grid && "missing") };
 

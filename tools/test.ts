@@ -17,6 +17,7 @@ await exitOnError(async () => {
   const env = {
     ...childVariables(environment),
     PARSELAB_CACHE: cache,
+    PARSELAB_HOME: join(cache, "home"),
     PARSELAB_RESULTS: join(cache, "results"),
     PARSELAB_MIRROR: "",
   };

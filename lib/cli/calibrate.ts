@@ -1,5 +1,6 @@
+import { readCard } from "../network/folder.ts";
 import { SHIPPED } from "../network/shipped.ts";
-import { ParselabError } from "../support/errors.ts";
+import { notify, ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
 import { calibrate } from "../train/calibrate.ts";
 import { print } from "./output.ts";
@@ -17,7 +18,10 @@ export async function calibrateCommand(model: string, flags: Flags): Promise<voi
   const test = flags.test?.map(userPath);
   const corpus = flags.corpus ?? (dev && { dev, test, conventions: flags.conventions });
   if (!corpus) throw new ParselabError("give --corpus ID, or --dev PATH");
-  const calibration = await calibrate(userPath(model), corpus, flags.language);
+  if (flags.language !== undefined && !(await readCard(userPath(model))).languages) {
+    throw new ParselabError(`--language picks one of a joint model's, and ${model} is not joint`);
+  }
+  const calibration = await calibrate(userPath(model), corpus, flags.language, notify);
   const errors = (["dev", "test"] as const)
     .flatMap((split) =>
       calibration[split] ? `${calibration[split].error.toFixed(3)} on ${split}` : []

@@ -1,6 +1,7 @@
 /** `parselab distil`: `train` with a teacher, which settles the task and by default the corpus. */
 import { readCard } from "../network/folder.ts";
-import { baseFolder } from "../runs/base.ts";
+import { baseCard, baseFolder } from "../runs/base.ts";
+import type { Distillation } from "../runs/distillation.ts";
 import { ParselabError } from "../support/errors.ts";
 import { catalogue } from "../corpora/catalogue.ts";
 import { type Flags, trainCommand } from "./train.ts";
@@ -12,11 +13,9 @@ function isCatalogued(corpus: string): boolean {
 export async function distilCommand(
   teacher: string,
   text: string[],
-  { sentences, goldRepeats, soft, language, ...flags }: Flags & {
-    sentences?: number;
-    goldRepeats?: number;
-    soft?: boolean;
-  },
+  { sentences, goldRepeats, soft, language, input, field, ...flags }:
+    & Flags
+    & Pick<Distillation, "sentences" | "goldRepeats" | "soft" | "input" | "field">,
 ): Promise<void> {
   const { task, training, functionTags } = await readCard(baseFolder(teacher));
   if (task !== "constituency" && task !== "dependency") {
@@ -27,7 +26,7 @@ export async function distilCommand(
     corpus: inherits ? training.corpus : undefined,
     functionTags,
     ...flags,
-    language: flags.from && language,
-    distil: { teacher, language, text, sentences, goldRepeats, soft },
+    language: flags.from && baseCard(flags.from, task).languages ? language : undefined,
+    distil: { teacher, language, text, input, field, sentences, goldRepeats, soft },
   });
 }

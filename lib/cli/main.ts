@@ -2,7 +2,7 @@
 import { Command } from "npm:commander@15.1.0";
 import { exitOnError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
-import { warnOfRepeats } from "./flags/common.ts";
+import { refuseRepeats } from "./flags/common.ts";
 import { addData } from "./flags/data.ts";
 import { addNotebooks } from "./flags/notebooks.ts";
 import { addOrder } from "./flags/order.ts";
@@ -23,6 +23,6 @@ addData(program);
 addRun(program);
 addNotebooks(program);
 addSetup(program);
-warnOfRepeats(program);
+refuseRepeats(program);
 
 await exitOnError(() => program.parseAsync(Deno.args, { from: "user" }));

@@ -25,6 +25,18 @@ export function setting(text: string): [string, unknown] {
   }
 }
 
+/** Those of `--set`, and those that other flags stand for. None may be given two values. */
+export function settings(
+  texts: readonly string[] = [],
+  named: [string, unknown][] = [],
+): Record<string, unknown> {
+  const all = [...named, ...texts.map(setting)];
+  const last = Object.fromEntries(all);
+  const twice = all.find(([path, value]) => JSON.stringify(value) !== JSON.stringify(last[path]));
+  if (twice) throw new ParselabError(`the setting ${twice[0]} is given two values`);
+  return last;
+}
+
 /** Says where the model is, and returns what `--json` prints. */
 export function describeRun({ record, folder }: Trained<unknown>): object {
   notify(`The model and its record are in ${folder}`);
@@ -41,14 +53,11 @@ export function trainOptions(task: Task, flags: Flags): TrainOptions {
   if (!corpus) throw new ParselabError("give --corpus ID, or both --train PATH and --dev PATH");
   const foreign = task === "dependency"
     ? { params, conventions, "function-tags": flags.functionTags }
-    : { punct, decoder, "no-tags": flags.tags === false };
+    : { punct, decoder, "no-tags": flags.tags === false, "no-annotate": flags.annotate === false };
   const misplaced = Object.entries(foreign).find(([, given]) => given);
   if (misplaced) throw new ParselabError(`--${misplaced[0]} does not apply to a ${task} parser`);
   const named = { scoring: params, "scoring.punctuation": punct, "parser.decoder": decoder };
-  const set = Object.fromEntries([
-    ...Object.entries(named).filter(([, value]) => value),
-    ...(flags.set ?? []).map(setting),
-  ]);
+  const set = settings(flags.set, Object.entries(named).filter(([, value]) => value));
   return { ...rest, corpus, set };
 }
 

@@ -1,4 +1,4 @@
-/** The folder that a user names for a trained model. Nothing that is already there is lost. */
+/** The folder to which a trained model goes. Nothing that is already there is lost. */
 import { dirname, join } from "node:path";
 import {
   holdsModel,
@@ -7,8 +7,9 @@ import {
   weightsDigest,
   writeModelBytes,
 } from "../network/folder.ts";
-import { CARD, decodeCard, encodeCard, type Provenance, WEIGHTS } from "../network/stored.ts";
+import { CARD, decodeCard, encodeCard, WEIGHTS } from "../network/stored.ts";
 import type { Trained } from "../runs/cache.ts";
+import { type Terms, withTerms } from "../runs/provenance.ts";
 import { readRecord, writeRecord } from "../runs/record.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import {
@@ -17,13 +18,13 @@ import {
   fileError,
   readBytes,
   sha256,
+  withLock,
   writeAtomically,
 } from "../support/files.ts";
 
 const RECORD = "record.json";
-
-/** What a user says of the data that they trained on. */
-export type Terms = Partial<Pick<Provenance, "licence" | "credit">>;
+/** In the folder itself, since those who write there may have different caches. */
+const LOCK = ".lock";
 
 /** Writes and removes a file where the folder is, or will be made. */
 export async function checkWritable(folder: string): Promise<void> {
@@ -43,13 +44,28 @@ export async function checkWritable(folder: string): Promise<void> {
  * Refuses a folder that holds someone else's weights, or a model or record that is damaged or of a
  * later format. Weights that are `source`'s pass: a copy from there was cut off before its card.
  */
-export async function checkDestination(folder: string, source: string): Promise<void> {
+async function checkContents(folder: string, source: string): Promise<void> {
   const owners = await Promise.all([folder, source].filter(holdsModel).map(weightsDigest));
   if (exists(join(folder, RECORD))) await readRecord(join(folder, RECORD));
   const path = join(folder, WEIGHTS);
   if (!exists(path) || owners.includes(await fileDigest(path))) return;
   const cause = holdsModel(folder) ? "damaged" : "not a parselab model's";
   throw new ParselabError(`${path}: ${cause}; move it away, or choose another folder`);
+}
+
+function alone(folder: string, work: () => Promise<void>): Promise<void> {
+  return withLock(join(folder, LOCK), `writing a model to ${folder}`, work);
+}
+
+/** It leaves no lock in a folder that it refuses. */
+export async function checkDestination(folder: string, source: string): Promise<void> {
+  try {
+    await checkContents(folder, source);
+  } catch (error) {
+    if (!exists(join(folder, LOCK))) throw error;
+    // Another run may have been between its two files.
+    await alone(folder, () => checkContents(folder, source));
+  }
 }
 
 /** Copies a folder's model into `previous`, unless it is the one that is about to be written. */
@@ -71,14 +87,15 @@ async function keepPrevious(folder: string, nextCard: Uint8Array): Promise<void>
 export async function deliver(
   { folder: source, record }: Trained<unknown>,
   folder: string,
-  { licence, credit }: Terms,
+  terms: Terms,
 ): Promise<void> {
-  await checkDestination(folder, source);
   const bytes = await readModelBytes(source);
   const own = decodeCard(bytes.card, join(source, CARD));
-  const terms = { licence: licence ?? own.training.licence, credit: credit ?? own.training.credit };
-  const card = encodeCard({ ...own, training: { ...own.training, ...terms } });
-  await keepPrevious(folder, card);
-  await writeModelBytes(folder, { ...bytes, card });
-  await writeRecord(join(folder, RECORD), record);
+  const card = encodeCard({ ...own, training: withTerms(own.training, terms) });
+  await alone(folder, async () => {
+    await checkContents(folder, source);
+    await keepPrevious(folder, card);
+    await writeModelBytes(folder, { ...bytes, card });
+    await writeRecord(join(folder, RECORD), record);
+  });
 }

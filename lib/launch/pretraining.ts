@@ -10,6 +10,7 @@ import { writeModel } from "../network/folder.ts";
 import type { Example } from "../network/model.ts";
 import { type Trained, trainOnce } from "../runs/cache.ts";
 import type { Pretraining, PretrainingSpec } from "../runs/pretraining.ts";
+import { OF_TEXT } from "../runs/provenance.ts";
 import { circumstances, RECORD_FORMAT, writeRecord } from "../runs/record.ts";
 import { notify } from "../support/errors.ts";
 import type { Training } from "../train/loop.ts";
@@ -73,7 +74,7 @@ export function runPretraining(
     const origin = {
       run: hash,
       corpus: spec.text.join(", "),
-      licence: "That of the text",
+      licence: OF_TEXT,
       credit: "",
     };
     await writeModel(folder, { task, training: origin, networks: { [task]: stored } }, precision);

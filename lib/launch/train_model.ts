@@ -15,17 +15,18 @@ import {
   type PretrainingSpec,
   specifyPretraining,
 } from "../runs/pretraining.ts";
+import type { Terms } from "../runs/provenance.ts";
 import type { RunSpec } from "../runs/spec.ts";
 import { type Choices, specify } from "../runs/specify.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
-import { userPath } from "../support/paths.ts";
+import { homePath, userPath } from "../support/paths.ts";
 import { stopIfAsked } from "../support/stop.ts";
 import type { Training } from "../train/loop.ts";
 import type { Watch } from "../train/progress.ts";
 import { withCompanions } from "./companions.ts";
 import { prepareDataset } from "./dataset.ts";
-import { checkDestination, checkWritable, deliver, type Terms } from "./destination.ts";
+import { checkDestination, checkWritable, deliver } from "./destination.ts";
 import { newTraining, runParser } from "./parser_run.ts";
 import { newPretraining, runPretraining } from "./pretraining.ts";
 import { stepsFor } from "./timing.ts";
@@ -35,7 +36,7 @@ interface RunOptions extends Watch, Terms {
   readonly steps?: number;
   /** Training time. It is turned into a number of steps, which the record gives. */
   readonly minutes?: number;
-  /** A folder for the model and its record. Without one they stay in the cache. */
+  /** A folder for the model and its record. By default, one under `models` in PARSELAB_HOME. */
   readonly out?: string;
   /** Train even if this cache has finished the same run. */
   readonly again?: boolean;
@@ -59,11 +60,11 @@ async function trainModel<Spec extends RunSpec | PretrainingSpec, Run extends { 
   options: RunOptions,
 ): Promise<Trained<Spec>> {
   const { minutes, steps, again, onProgress } = options;
-  const out = options.out && userPath(options.out);
+  const given = options.out ? userPath(options.out) : undefined;
   if (minutes !== undefined && (steps !== undefined || !(minutes > 0 && minutes < Infinity))) {
     throw new ParselabError("give either steps or a positive number of minutes");
   }
-  if (out) await checkWritable(out);
+  await checkWritable(given ?? homePath("models"));
   using interrupts = catchInterrupts(options.signal);
   const watch = { signal: interrupts.signal, onProgress };
   let run = await kind.identify(spec, watch.signal);
@@ -73,17 +74,23 @@ async function trainModel<Spec extends RunSpec | PretrainingSpec, Run extends { 
     notify(`${minutes} minutes are ${steps} steps on this machine.`);
     run = await kind.identify(withSteps(spec, steps), watch.signal);
   }
-  if (out) await checkDestination(out, folderOf(kind.result(run)));
+  const out = given ?? homePath("models", kind.result(run));
+  await checkDestination(out, folderOf(kind.result(run)));
   if (again) await Promise.all([kind.result(run), run.hash].map(forget));
   const trained = await kind.run(run, watch);
-  if (!out) return trained;
   await deliver(trained, out, options);
   return { ...trained, folder: out };
 }
 
 export function trainParser(task: Task, options: TrainOptions): Promise<Trained> {
-  const spec = specify(task, { ...options, set: splitChanges(options?.set).run });
+  const spec = specify(task, { ...options, set: splitChanges(options.set).run });
   const companions = specifyCompanions(spec, options);
+  const hasOwnData = typeof spec.corpus !== "string" || spec.distil;
+  if (!hasOwnData && (options.licence ?? options.credit) !== undefined) {
+    throw new ParselabError(
+      `a licence and a credit are for your own data; ${spec.corpus} has its own`,
+    );
+  }
   return trainModel(spec, {
     identify: (spec) => identify(spec),
     start: async (run, watch) => await newTraining(run, await prepareDataset(run, watch)),

@@ -23,5 +23,8 @@ export function baseCard(from: string, task: Task): Card {
 
 /** Of a joint model, the treebank whose labels a run goes on with. */
 export function baseTreebank({ languages }: Card, given?: string): string | undefined {
-  return languages?.[pickLanguage(languages, given)].corpus;
+  if (languages) return languages[pickLanguage(languages, given)].corpus;
+  if (given !== undefined) {
+    throw new ParselabError("language picks one of a joint model's, and this model is not joint");
+  }
 }

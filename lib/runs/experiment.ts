@@ -1,5 +1,6 @@
 /** An experiment as data: the runs of a table, the claims that they test, and their records. */
 import type { Scale } from "../models/presets.ts";
+import { z } from "../support/schema.ts";
 import type { Companions } from "./companions.ts";
 import type { Pretraining } from "./pretraining.ts";
 import type { EvaluationRecord, EvaluationSpec, RunRecord } from "./record.ts";
@@ -56,6 +57,27 @@ export interface Claim extends Declaration, Rivals {
   /** The same two rows with more training, which show whether that changes the verdict. */
   readonly longer?: Rivals;
 }
+
+const ROW = "give a row's name";
+const rivals = { better: z.string(ROW), worse: z.string(ROW) };
+
+/** The lists and tables of a user's grid. A notebook checks no types, so each says what to pass. */
+export const GridShape = z.looseObject({
+  seeds: z.array(z.int().nonnegative(), "give a list of the seeds, as in [1, 2]").optional(),
+  rows: z.record(
+    z.string(),
+    z.looseObject({}, "give what the row changes, or {}"),
+    'give each row by its name, as in { baseline: {}, table: { words: "table" } }',
+  ),
+  claims: z.array(
+    z.looseObject({
+      claim: z.string("give the claim in words"),
+      ...rivals,
+      longer: z.object(rivals).optional(),
+    }, "give { claim, better, worse }"),
+    "give a list, even of one: [{ claim, better, worse }]",
+  ).optional(),
+});
 
 /** That a row's test score is above a level, in sentences of at most `longest` words. */
 export interface Threshold extends Declaration {

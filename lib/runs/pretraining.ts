@@ -16,7 +16,7 @@ import { resolveConventions } from "../treebank/named_conventions.ts";
 import { withChanges } from "./changes.ts";
 import { leftOutOf, locateText } from "./files.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
-import type { Choices } from "./specify.ts";
+import { type Choices, scaleOf } from "./specify.ts";
 
 /** Raised when a change to the holding out, counting or shuffling of text alters results. */
 const TEXT_REVISION = 1;
@@ -64,8 +64,8 @@ export function specifyPretraining(
   task: PretrainingSpec["task"],
   choices: PretrainingChoices,
 ): PretrainingSpec {
-  const { text, input, field, language, conventions, without, scale = "compact", seed = 1 } =
-    choices;
+  const { text, input, field, language, conventions, without, seed = 1 } = choices;
+  const scale = scaleOf(choices.scale);
   const precision = scale === "paper" ? "F32" : "F16";
   const reading = { input, field, language, conventions, without };
   const spec = { task, text, ...reading, ...PRETRAINED[task].presets[scale], seed, precision };

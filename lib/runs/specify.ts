@@ -1,18 +1,19 @@
 /** Builds a run's spec from a scale and a few choices. */
 import { catalogueEntry, type CorpusEntry, type Task } from "../corpora/catalogue.ts";
-import type { CorpusSource } from "../corpora/corpus.ts";
+import { type CorpusSource, OwnCorpus } from "../corpora/corpus.ts";
 import { corporaIn } from "../corpora/pooled.ts";
 import { presetOver, type Scale, SCALES } from "../models/presets.ts";
 import { parserEntry, storedName } from "../models/registry.ts";
 import { TAGGER, type TaggerSettings, type TaggerSpec } from "../models/tagger/entry.ts";
 import type { WordsSpec } from "../network/description.ts";
 import type { TrainingSettings } from "../network/training.ts";
-import { notify, ParselabError } from "../support/errors.ts";
+import { ParselabError } from "../support/errors.ts";
+import { checkOptions } from "../support/options.ts";
 import { baseCard, baseTreebank } from "./base.ts";
 import { withChanges } from "./changes.ts";
 import { withAdapters, wordsFrom } from "./choose_words.ts";
-import type { Distillation } from "./distillation.ts";
-import { JOINT_DEFAULTS, type JointSettings, treebanksIn } from "./joint.ts";
+import { Distillation } from "./distillation.ts";
+import { JOINT_DEFAULTS, JointSettings, treebanksIn } from "./joint.ts";
 import { checkedSpec, type RunSpec } from "./spec.ts";
 
 export interface Choices {
@@ -71,6 +72,10 @@ export const CHOICES: readonly (keyof Choices)[] = [
   "set",
 ];
 
+/** Those of `train` that change nothing in a spec. `specify` takes them too. */
+export const COMPANION_CHOICES = ["annotate", "segment"];
+export const RUN_OPTIONS = ["minutes", "out", "again", "licence", "credit", "signal", "onProgress"];
+
 /** What other libraries' users reach for. */
 export const GUESSES = {
   epochs: '"steps"',
@@ -78,6 +83,20 @@ export const GUESSES = {
   lr: 'set: { "training.learningRate": … }',
   batchSize: 'set: { "training.batchSentences": … }',
 };
+
+/** Refuses an unknown name among the choices, or within those of them that have parts. */
+export function checkChoices(functionName: string, choices: Choices): void {
+  checkOptions(
+    functionName,
+    choices ?? null,
+    [...CHOICES, ...COMPANION_CHOICES, ...RUN_OPTIONS],
+    GUESSES,
+  );
+  const { corpus, distil, joint } = choices;
+  if (typeof corpus === "object") checkOptions("corpus", corpus, Object.keys(OwnCorpus.shape));
+  checkOptions("distil", distil, Object.keys(Distillation.shape));
+  checkOptions("joint", joint, Object.keys(JointSettings.shape));
+}
 
 /** The catalogue's entries for a corpus: several if they are joint or pooled, and none for a user's files. */
 function entriesOf(task: Task, corpus: CorpusSource): CorpusEntry[] {
@@ -114,7 +133,9 @@ interface Design {
 }
 
 function freshDesign(task: Task, scale: Scale, choices: Choices): Design {
-  if (choices.language !== undefined) notify("language is ignored, since it goes with from.");
+  if (choices.language !== undefined) {
+    throw new ParselabError("language picks one of a joint model's, so it goes with from");
+  }
   const entry = parserEntry({ task, architecture: choices.architecture });
   const preset = entry.presets[scale];
   const given = choices.words ?? entry.words;
@@ -152,10 +173,17 @@ function inheritedDesign(task: Task, scale: Scale, from: string, choices: Choice
   };
 }
 
+export function scaleOf(given = "compact"): Scale {
+  const scale = SCALES.find((one) => one === given);
+  if (!scale) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
+  return scale;
+}
+
 /** The spec of a run: the scale's settings, changed by the choices. */
 export function specify(task: Task, choices: Choices): RunSpec {
-  const { corpus, scale = "compact", seed = 1, from } = choices;
-  if (!SCALES.includes(scale)) throw new ParselabError(`the scale must be ${SCALES.join(", ")}`);
+  checkChoices("specify", choices);
+  const { corpus, seed = 1, from } = choices;
+  const scale = scaleOf(choices.scale);
   const { tagger, training, functionTags: inherited, ...design } = from === undefined
     ? freshDesign(task, scale, choices)
     : inheritedDesign(task, scale, from, choices);

@@ -1,7 +1,7 @@
 /** Where records are found and put: the user's store, the committed one, and the cache. */
 import { join } from "node:path";
 import { exists } from "../support/files.ts";
-import { cachePath, folderSetting, isCheckout, packagePath } from "../support/paths.ts";
+import { cachePath, folderSetting, homePath, isCheckout, packagePath } from "../support/paths.ts";
 import {
   type EvaluationRecord,
   readEvaluation,
@@ -19,7 +19,7 @@ export function storeAt(scale: Scale): string {
 /** The store that takes new records and tables. An installed package is never written to. */
 export function writableStore(): string {
   return folderSetting("PARSELAB_RESULTS") ??
-    (isCheckout() ? packagePath("results") : cachePath("results"));
+    (isCheckout() ? packagePath("results") : homePath("results"));
 }
 
 /** The store's folder for each kind of record. */

@@ -25,7 +25,12 @@ export function forgetCaller(): void {
   Deno.env.delete("INIT_CWD");
 }
 
-const FOLDER_SETTINGS = ["PARSELAB_CACHE", "PARSELAB_MIRROR", "PARSELAB_RESULTS"] as const;
+const FOLDER_SETTINGS = [
+  "PARSELAB_CACHE",
+  "PARSELAB_HOME",
+  "PARSELAB_MIRROR",
+  "PARSELAB_RESULTS",
+] as const;
 
 export function folderSetting(name: typeof FOLDER_SETTINGS[number]): string | undefined {
   const value = Deno.env.get(name);
@@ -37,9 +42,16 @@ export function folderSettings(): Record<string, string> {
   return Object.fromEntries(FOLDER_SETTINGS.map((name) => [name, folderSetting(name) ?? ""]));
 }
 
-/** A path inside the per-user cache. */
+/** A path inside the per-user cache, which holds only what can be fetched or built again. */
 export function cachePath(...parts: string[]): string {
   const root = folderSetting("PARSELAB_CACHE") ??
     join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "parselab");
+  return join(root, ...parts);
+}
+
+/** A path among the user's own models and records, of which there may be no other copy. */
+export function homePath(...parts: string[]): string {
+  const root = folderSetting("PARSELAB_HOME") ??
+    join(Deno.env.get("XDG_DATA_HOME") || join(homedir(), ".local", "share"), "parselab");
   return join(root, ...parts);
 }

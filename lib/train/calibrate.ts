@@ -1,6 +1,6 @@
 /** Fits a stored parser's temperature on a dev set, and keeps it with the model. */
 import { basename } from "node:path";
-import { loadCorpus, type OwnCorpus } from "../corpora/corpus.ts";
+import { type OwnCorpus, readCorpus } from "../corpora/corpus.ts";
 import {
   type AnyTree,
   type Calibration,
@@ -33,15 +33,18 @@ function sampleOf(dev: readonly AnyTree[]): AnyTree[] {
   return sample.length > 0 ? sample : dev.slice(0, 1);
 }
 
+/** @param tell hears the notes on the files, unless a run has told them already */
 export async function calibrate(
   folder: string,
   corpus: string | Omit<OwnCorpus, "train">,
   language?: string,
+  tell?: (note: string) => void,
 ): Promise<Calibration> {
   using model = await openModel(folder, "single");
-  const opened = model.in(language ?? (typeof corpus === "string" ? corpus : undefined));
+  const own = model.parsers[0].language && typeof corpus === "string" ? corpus : undefined;
+  const opened = model.in(language ?? own);
   const { task, analyser, functionTags } = opened;
-  const { dev, test } = await loadCorpus(task, corpus, { functionTags });
+  const { dev, test } = (await readCorpus(task, corpus, functionTags, tell)).corpus;
   const parse = (gold: AnyTree[], temperatures: number[], softening?: number): AnyTree[][] =>
     analyser.confident(gold.map((tree) => ({ words: wordsIn(tree) })), temperatures, softening);
 

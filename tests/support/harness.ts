@@ -29,11 +29,11 @@ export function scratch() {
       );
       return path(name);
     },
-    /** Settings for a cache that holds the environment and nothing else. */
+    /** Settings for a cache that holds the environment and nothing else, and an empty home. */
     emptyCache(name = "cache") {
       Deno.mkdirSync(path(name));
       Deno.symlinkSync(cachePath("environments"), path(name, "environments"));
-      return { PARSELAB_CACHE: path(name) };
+      return { PARSELAB_CACHE: path(name), PARSELAB_HOME: path(`${name}-home`) };
     },
     [Symbol.asyncDispose]: () => remove(folder),
   };

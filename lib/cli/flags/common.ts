@@ -1,6 +1,6 @@
 /** Flags that several commands share. */
 import { type Command, InvalidArgumentError, Option } from "npm:commander@15.1.0";
-import { notify } from "../../support/errors.ts";
+import { ParselabError } from "../../support/errors.ts";
 
 export function numberFrom(least: number, whole: boolean): (text: string) => number {
   return (text) => {
@@ -35,17 +35,15 @@ export function collect(item: string, items: string[] = []): string[] {
   return [...items, item];
 }
 
-/** Any other flag keeps its last value, so giving it a second one earns a warning. */
-export function warnOfRepeats(command: Command): void {
+/** Any other flag takes one value, and to keep only the last would drop what the user asked for. */
+export function refuseRepeats(command: Command): void {
   for (const option of command.options.filter(({ required }) => required)) {
-    let before: string | undefined;
-    command.on(`option:${option.name()}`, (value: string) => {
-      const collected = Array.isArray(command.getOptionValue(option.attributeName()));
-      if (before !== undefined && before !== value && !collected) {
-        notify(`Warning: ${option.long} takes one value; ${value} replaces ${before}.`);
-      }
-      before = value;
+    const values = new Set<string>();
+    command.on(`option:${option.name()}`, (value: string) => values.add(value));
+    command.hook("preAction", () => {
+      if (values.size < 2 || Array.isArray(command.getOptionValue(option.attributeName()))) return;
+      throw new ParselabError(`${option.long} takes one value, not ${[...values].join(" and ")}`);
     });
   }
-  command.commands.forEach(warnOfRepeats);
+  command.commands.forEach(refuseRepeats);
 }

@@ -8,6 +8,16 @@ const conventions = (): Option =>
     "brackets: how your files are cleaned: penn-historical, a catalogued corpus's id, or a JSON file",
   ).conflicts("corpus");
 
+const TEXT = "files that `parse` reads, or of one tokenised sentence a line; plain or gzipped";
+const input = (): Option =>
+  choice(
+    "--input <format>",
+    "the text's, as for `parse` (default: by each file's ending or its first lines)",
+    ..."text lines tokens jsonl csv conllu brackets".split(" "),
+  );
+const field = (): Option =>
+  new Option("--field <name>", "the field of jsonl or csv that holds the text (default: text)");
+
 function trainingCommand(program: Command, name: string): Command {
   return program.command(name)
     .requiredOption("--out <folder>", "where the model and its record go")
@@ -53,7 +63,7 @@ function parserCommand(program: Command, name: string): Command {
       numberFrom(1, true),
     )
     .option("--from <model>", "go on from this parser, which brings its words and sizes")
-    .option("--language <code>", "which language of a joint model to go on from, or to learn from")
+    .option("--language <code>", "which of a joint model's to go on from; for distil, the text's")
     .option("--train-sentences <n>", "train on a fixed sample of so many", numberFrom(1, true))
     .option("--architecture <name>", "dependencies: graph (Wang et al.; the default) or biaffine")
     .addOption(choice("--params <rules>", "brackets: the scoring rules", "collins", "spmrl"))
@@ -64,7 +74,7 @@ function parserCommand(program: Command, name: string): Command {
     .option("--no-tags", "dependencies: train no tagger, and read no tags")
     .option(
       "--annotate",
-      "dependencies: learn tags, features and lemmas (the default, unless --no-tags)",
+      "dependencies: learn tags, features and lemmas (the default, unless --no-tags, or the model of --from has none)",
     )
     .option("--no-annotate", "learn none of them")
     .option("--segment", "also learn sentences, tokens and multiword tokens, for parsing text");
@@ -79,7 +89,9 @@ export function addTrain(program: Command): void {
   parserCommand(program, "distil")
     .description("train a parser on a teacher's trees for unlabelled text, and on gold trees")
     .argument("<teacher>", "a model's folder or shipped name; its corpus is the default one")
-    .argument("<text...>", "files of one sentence a line, split at spaces; plain or gzipped")
+    .argument("<text...>", TEXT)
+    .addOption(input())
+    .addOption(field())
     .option("--sentences <n>", "use only the first so many of the text", numberFrom(1, true))
     .option("--gold-repeats <n>", "see each gold tree so many times an epoch", numberFrom(1, true))
     .option("--soft", "learn from the teacher's doubts too, and not from its best tree alone")
@@ -92,7 +104,12 @@ export function addTrain(program: Command): void {
       "train an ELMo or a word-ordering model on unlabelled text, for --words; it resumes likewise",
     )
     .addArgument(program.createArgument("<model>").choices(["language-model", "word-order"]))
-    .argument("<text...>", "files of one sentence a line, split at spaces; plain or gzipped")
+    .argument("<text...>", TEXT)
+    .addOption(input())
+    .addOption(field())
+    .option("--language <code>", "whose rules split running text (default: en)")
+    .addOption(conventions())
+    .option("--without <file>", "your own dev or test sentences, to leave out; repeatable", collect)
     .action(async (task, text, flags) =>
       (await import("../pretrain.ts")).pretrainCommand(task, text, flags)
     );
