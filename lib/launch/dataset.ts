@@ -21,6 +21,7 @@ import { type Arc, type DependencyTree, formsOf, withArcs } from "../treebank/de
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
 import { baseNetworks } from "./base.ts";
 import { jointDataset } from "./joint_dataset.ts";
+import { noteNewLabels } from "./new_labels.ts";
 import { mixed, taughtTrees } from "./teacher.ts";
 
 export interface Dataset<Analysis = unknown> {
@@ -58,6 +59,7 @@ export async function corpusOf<T extends Task>(
 async function announced<T extends Task>(task: T, spec: RunSpec): Promise<Filtered<TreeOf[T]>> {
   const read = await corpusOf(task, spec);
   noteLeftOut(read.leftOut, "training");
+  noteNewLabels(spec, read.corpus.train);
   return read;
 }
 

@@ -3,8 +3,9 @@
  * apart from it and have hashes of their own, so the parser's run is the same with or without them.
  */
 import { ANNOTATOR, annotatorEntry, AnnotatorSpec } from "../models/annotator/entry.ts";
-import type { Scale } from "../models/presets.ts";
+import { epochs, type Scale } from "../models/presets.ts";
 import { SEGMENTER, segmenterEntry, SegmenterSpec } from "../models/segmenter/entry.ts";
+import type { Description } from "../network/description.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { ParselabError } from "../support/errors.ts";
 import { validate, type z } from "../support/schema.ts";
@@ -19,7 +20,7 @@ import { CONTINUING_RATE } from "./specify.ts";
 export interface CompanionChoices {
   /**
    * Whether a dependency parser also learns the tags, features and lemmas that its treebank has.
-   * It does by default, unless `tags` is false.
+   * It does by default, unless `tags` is false or the model of `from` has no annotator.
    */
   readonly annotate?: boolean;
   /** Also learn to find sentences, tokens and multiword tokens in text. */
@@ -30,6 +31,7 @@ export interface Companions {
   readonly annotator?: AnnotatorSpec;
   readonly segmenter?: SegmenterSpec;
 }
+type Schedule = TrainingSettings["schedule"];
 type Role = keyof Companions;
 type Changes = Readonly<Record<string, unknown>>;
 
@@ -59,13 +61,31 @@ function changed<Spec extends { training: TrainingSettings }>(
   if (Object.keys(set).length > 0) throw new ParselabError(`this model has no ${role} to set`);
 }
 
-function annotatorFor({ from, task }: RunSpec, scale: Scale): AnnotatorSpec {
+/** Raised when a change to how a trained companion goes on alters results. */
+const CONTINUING_REVISION = 1;
+/** The steps in which a trained annotator learns a few corrections. */
+const CORRECTING_STEPS = 500;
+
+/** It keeps its last weights, since a few dev trees may hold nothing of what it is to learn. */
+function continuing(training: TrainingSettings, schedule: Schedule): TrainingSettings {
+  const learningRate = CONTINUING_RATE * training.learningRate;
+  return { ...training, learningRate, schedule, keepLast: true };
+}
+
+function annotatorFor(scale: Scale, base?: Description): AnnotatorSpec {
   const fresh = ANNOTATOR[scale];
-  const base = from && baseCard(from.model, task).networks.annotator;
   if (!base) return fresh;
-  const learningRate = CONTINUING_RATE * fresh.training.learningRate;
+  const schedule = { ...fresh.training.schedule, leastSteps: CORRECTING_STEPS };
   const settings = base.settings as AnnotatorSpec["settings"];
-  return { ...fresh, words: base.words, settings, training: { ...fresh.training, learningRate } };
+  return { ...fresh, words: base.words, settings, training: continuing(fresh.training, schedule) };
+}
+
+/** A trained one's length follows the treebank, so that a few trees cannot make it forget. */
+function segmenterFor(scale: Scale, base?: Description): SegmenterSpec {
+  const fresh = SEGMENTER[scale];
+  if (!base) return fresh;
+  const settings = base.settings as SegmenterSpec["settings"];
+  return { ...fresh, settings, training: continuing(fresh.training, epochs(3, 1, 60)) };
 }
 
 export function specifyCompanions(
@@ -73,14 +93,17 @@ export function specifyCompanions(
   choices: CompanionChoices & { scale?: Scale; set?: Changes },
 ): Companions {
   const isDependency = spec.task === "dependency";
-  const { scale = "compact", segment, annotate = isDependency && spec.tagger !== null } = choices;
+  const base = spec.from && baseCard(spec.from.model, spec.task).networks;
+  // A fresh annotator's tags would replace those of a tagger that has seen far more trees.
+  const annotates = base ? "annotator" in base : isDependency && spec.tagger !== null;
+  const { scale = "compact", segment, annotate = annotates } = choices;
   if (annotate && !isDependency) throw new ParselabError("only a dependency parser annotates");
   if (segment && !isDependency && spec.joint) {
     throw new ParselabError("a joint model cannot have a segmenter");
   }
   const set = splitChanges(choices.set);
-  const annotator = annotate ? annotatorFor(spec, scale) : undefined;
-  const segmenter = segment ? SEGMENTER[scale] : undefined;
+  const annotator = annotate ? annotatorFor(scale, base?.annotator) : undefined;
+  const segmenter = segment ? segmenterFor(scale, base?.segmenter) : undefined;
   if (Object.keys(set.annotator).some((path) => /^words(\.\d+(\.(kind|file|hub))?)?$/.test(path))) {
     throw new ParselabError("the annotator's kinds of words cannot be changed");
   }
@@ -102,7 +125,7 @@ export function companionHash({ spec, data }: Run, role: Role, companions: Compa
     data: Object.entries(data).filter(([name]) => /^(corpus|from)/.test(name)),
     trainSentences: spec.trainSentences,
     precision: spec.precision,
-    revisions: [TRAINING_REVISION, ...revisions],
+    revisions: [TRAINING_REVISION, ...revisions, ...spec.from ? [CONTINUING_REVISION] : []],
   });
 }
 

@@ -12,6 +12,7 @@ import { type Annotation, annotationOf, ANNOTATIONS, filledIn } from "../treeban
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { type Home, keptIn } from "./home.ts";
 import type { Watch } from "./progress.ts";
+import { paced, steady, withRehearsal } from "./rehearsal.ts";
 import { trainStage } from "./stage.ts";
 import { startingNetwork } from "./start.ts";
 
@@ -43,10 +44,13 @@ export async function trainAnnotator(
   );
   const { home, precision, base } = place;
   const train = async (): Promise<StoredNetwork> => {
-    using network = await startingNetwork(annotator, spec, examples, base);
+    const all = base ? withRehearsal(base, examples) : examples;
+    using network = await startingNetwork(annotator, spec, all, base);
+    if (base) steady(network.parameters, base, examples.length);
+    const settings = base ? paced(spec.training, examples.length) : spec.training;
     const evaluate = (): number => accuracy(dev, network.predict(dev));
     const { stored } = await trainStage(
-      { network, examples, settings: spec.training, seed: spec.seed },
+      { network, examples: all, settings, seed: spec.seed },
       { ...watch, stage: "annotator", metric: "accuracy", folder: home, precision, evaluate },
     );
     return stored;

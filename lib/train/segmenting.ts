@@ -1,6 +1,6 @@
 /** Trains a segmenter on a treebank's own text. */
 import type { SegmenterSpec } from "../models/segmenter/entry.ts";
-import { Network, openNetwork } from "../models/network.ts";
+import { type Network, openNetwork } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
 import { segmenter } from "../models/segmenter/model.ts";
 import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
@@ -18,6 +18,7 @@ import type { Phrase } from "../treebank/tree.ts";
 import { type Home, keptIn } from "./home.ts";
 import type { Watch } from "./progress.ts";
 import { trainStage } from "./stage.ts";
+import { startingNetwork } from "./start.ts";
 
 export interface Segmenting {
   readonly network: StoredNetwork;
@@ -48,7 +49,7 @@ export async function trainSegmenter(
   corpus: Record<"train" | "dev", readonly (DependencyTree | Phrase)[]>,
   watch: Watch,
 ): Promise<Segmenting> {
-  const { home, precision } = place;
+  const { home, precision, base } = place;
   const train = writtenText(corpus.train);
   const dev = writtenText(corpus.dev).paragraphs;
   const notes = notesOn(train);
@@ -63,7 +64,7 @@ export async function trainSegmenter(
     const random = new Random(seed, "windows");
     const examples = range(Math.min(Math.ceil(ENOUGH_WINDOWS / once.length), MOST_CUTTINGS))
       .flatMap(() => paragraphs.flatMap((paragraph) => windowsOf(paragraph, window, random)));
-    using network = await Network.create(segmenter, { words: [], settings, seed }, once);
+    using network = await startingNetwork(segmenter, { words: [], settings, seed }, once, base);
     const evaluate = (): number => {
       const { words, sentences } = scoresOf(network);
       return (words + sentences) / 2;

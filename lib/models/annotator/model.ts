@@ -7,6 +7,7 @@ import { layoutOf } from "../../network/representation.ts";
 import { biLstm } from "../../nn/bilstm.ts";
 import { dropout, linear } from "../../nn/layers.ts";
 import type { Layout } from "../../nn/layout.ts";
+import { range } from "../../support/arrays.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
 import { type Annotation, ANNOTATIONS, type Column } from "../../treebank/annotation.ts";
@@ -24,16 +25,24 @@ interface States {
   readonly states: tf.Tensor;
 }
 
-const columnsOf = (some: Classes): Column[] => ANNOTATIONS.filter((column) => some[column]);
+const columnsOf = (all: readonly Classes[]): Column[] =>
+  ANNOTATIONS.filter((column) => all.some((one) => one[column]));
 
+/** The words that have a value in a column, by their places among all the words, and their classes. */
 function classesOf(
   column: Column,
   gold: readonly Annotation[],
   forms: readonly string[],
-): string[] {
-  const values = gold.flatMap((annotation) => annotation[column]!);
-  return values.map((value, i) => HEADS[column].classOf(value, forms[i]));
+): { places: number[]; classes: string[] } {
+  const values = gold.flatMap((annotation) =>
+    annotation[column] ?? range(lengthOf(annotation)).map(() => undefined)
+  );
+  const places = [...values.keys()].filter((i) => values[i] !== undefined);
+  return { places, classes: places.map((i) => HEADS[column].classOf(values[i]!, forms[i])) };
 }
+
+/** A sentence has a column for all its words or for none, and has at least one column. */
+const lengthOf = (annotation: Annotation): number => Object.values(annotation)[0].length;
 
 interface Classifier {
   loss(scores: States, gold: readonly Annotation[]): tf.Tensor;
@@ -59,8 +68,11 @@ function classifier(
     return best.value;
   };
   return {
-    loss: ({ states, forms }, gold) =>
-      crossEntropy(output(states), classesOf(column, gold, forms).map((name) => ids.get(name)!)),
+    loss({ states, forms }, gold): tf.Tensor {
+      const { places, classes } = classesOf(column, gold, forms);
+      const own = places.length < forms.length ? gather(states, indices(places)) : states;
+      return crossEntropy(output(own), classes.map((name) => ids.get(name)!));
+    },
     values({ states, forms }): string[] {
       const logits = output(states).dataSync() as Float32Array; // [words, classes]
       const n = names.length;
@@ -76,18 +88,20 @@ export const annotator: Architecture<Annotation, AnnotatorSettings, Classes> = {
   fit(gold, sentences): Classes {
     const forms = sentences.flatMap(({ words }) => words);
     return Object.fromEntries(
-      columnsOf(gold[0]).map((column) => [column, distinct(classesOf(column, gold, forms))]),
+      columnsOf(gold).map((column) => [column, distinct(classesOf(column, gold, forms).classes)]),
     );
   },
   extend(known, found): Classes {
-    const grown = columnsOf(found).map((name) => [name, extended(known[name] ?? [], found[name]!)]);
+    const grown = columnsOf([found]).map((
+      name,
+    ) => [name, extended(known[name] ?? [], found[name]!)]);
     return { ...known, ...Object.fromEntries(grown) };
   },
   build(settings, classes, words, parameters): Model<Annotation, States> {
     const encode = biLstm(parameters.scope("lstm"), words.width, settings);
     const width = 2 * settings.hidden + words.width;
     const heads = new Map(
-      columnsOf(classes).map((column) => [
+      columnsOf([classes]).map((column) => [
         column,
         classifier(column, classes[column]!, parameters.scope(column), width),
       ]),
@@ -102,7 +116,7 @@ export const annotator: Architecture<Annotation, AnnotatorSettings, Classes> = {
         return { layout, forms, states: gather(both, indices(layout.innerRows())) };
       },
       loss(scores, gold, batch): tf.Tensor {
-        const losses = columnsOf(gold[0]).map((column) => heads.get(column)!.loss(scores, gold));
+        const losses = columnsOf(gold).map((column) => heads.get(column)!.loss(scores, gold));
         return tf.mul(losses.reduce((a, b) => add(a, b)), 1 / batch.words);
       },
       decode(scores): Annotation[] {

@@ -1,7 +1,7 @@
 /** What the segmenter keeps of its treebank besides weights, and the features of a character. */
 import type { Random } from "../../support/random.ts";
 import { z } from "../../support/schema.ts";
-import { distinct, frequencies, numbering } from "../../support/vocabulary.ts";
+import { distinct, extended, frequencies, numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
 import { type Cuts, KIND_COUNT, kindOf, NOTHING, symbolOf } from "./characters.ts";
 import { Expansions, fitExpansions } from "./expansions.ts";
@@ -45,6 +45,23 @@ export function fitInventory(gold: readonly Cuts[], windows: readonly Sentence[]
     pairs: repeated(pairs, MOST_PAIRS),
     spaces: distinct(spaces),
     expansions: fitExpansions(gold.flatMap(({ expansions }) => expansions ?? [])),
+  };
+}
+
+/** Known symbols and pairs keep their rows. Where two treebanks expand a token, the later does. */
+export function extendInventory(known: Inventory, found: Inventory): Inventory {
+  const merged = (name: keyof Expansions): Expansions[typeof name] => [
+    ...new Map([...known.expansions[name], ...found.expansions[name]]),
+  ];
+  return {
+    symbols: extended(known.symbols, found.symbols),
+    pairs: extended(known.pairs, found.pairs),
+    spaces: extended(known.spaces, found.spaces),
+    expansions: {
+      lexicon: merged("lexicon"),
+      suffixes: merged("suffixes"),
+      prefixes: merged("prefixes"),
+    },
   };
 }
 

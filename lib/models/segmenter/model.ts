@@ -11,7 +11,7 @@ import { dropout, linear } from "../../nn/layers.ts";
 import { Layout } from "../../nn/layout.ts";
 import { type Cuts, ENDINGS } from "./characters.ts";
 import { segmenterEntry, SegmenterSettings } from "./entry.ts";
-import { Features, fitInventory, Inventory } from "./inventory.ts";
+import { extendInventory, Features, fitInventory, Inventory } from "./inventory.ts";
 
 interface EndingScores {
   readonly layout: Layout;
@@ -24,6 +24,7 @@ export const segmenter: Architecture<Cuts, SegmenterSettings, Inventory> = {
   settings: SegmenterSettings,
   inventory: Inventory,
   fit: fitInventory,
+  extend: extendInventory,
   build(settings, inventory, _, parameters): Model<Cuts, EndingScores> {
     const { embedding, hidden } = settings;
     const features = new Features(inventory);
