@@ -13,6 +13,7 @@ import { elmo } from "./elmo/kind.ts";
 import type { BUILT_IN_WORDS } from "./entries.ts";
 import { definedWords, resolveWords } from "./kinds.ts";
 import { readingPlainly } from "./plain.ts";
+import { sealed } from "./sealed.ts";
 import { table, vectors } from "./table.ts";
 import { tags } from "./tags.ts";
 import { wordOrder } from "./word_order.ts";
@@ -31,7 +32,8 @@ const KINDS: Record<BuiltIn, WordsKind> = {
 
 function kindOf(spec: WordsSpec): [kind: WordsKind, settings: unknown] {
   const { settings } = resolveWords(spec);
-  const kind = definedWords().get(spec.kind) ?? KINDS[spec.kind as BuiltIn];
+  const defined = definedWords().get(spec.kind);
+  const kind = defined ? sealed(spec.kind, defined) : KINDS[spec.kind as BuiltIn];
   return [spec.plain ? readingPlainly(kind) : kind, settings];
 }
 
