@@ -2,22 +2,21 @@
 import { Buffer } from "node:buffer";
 import { errorAt, ParselabError } from "../support/errors.ts";
 import { fileError } from "../support/files.ts";
-import { type Format, openBytes, streamItems } from "../support/lines.ts";
+import { type Format, streamItems } from "../support/lines.ts";
 import { z } from "../support/schema.ts";
 import { stopIfAsked } from "../support/stop.ts";
 import { conllFormat } from "../treebank/conll.ts";
 import { formsOf } from "../treebank/dependency.ts";
+import { type FormatFlags, type InputFormat, openSource } from "../treebank/formats.ts";
 import { readTrees } from "../treebank/prepare.ts";
 import { lineFormat, splitText, textFormat } from "../treebank/raw_text.ts";
-import { recogniseTrees } from "../treebank/recognise.ts";
 import { jsonlFormat, type TextRecord } from "../treebank/records.ts";
 import { checkWords, type Tokens } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
 import { tokensFormat } from "../treebank/tokens.ts";
 import { wordsOf } from "../treebank/tree.ts";
 
-export const FORMATS = ["text", "lines", "tokens", "jsonl", "csv", "conllu", "brackets"] as const;
-export type TextFormat = typeof FORMATS[number];
+const FORMATS = ["text", "lines", "tokens", "jsonl", "csv", "conllu", "brackets"] as const;
 
 export const TextFiles = z.array(z.string(), 'give a list of files, as in ["text.txt"]').min(1);
 
@@ -28,9 +27,7 @@ interface Splitter extends Record<"text" | "lines", Format<Tokens>> {
   split(text: string): Tokens[];
 }
 
-export interface TextReading {
-  readonly input?: TextFormat;
-  readonly field?: string;
+export interface TextReading extends FormatFlags {
   /** Those of bracketed trees. */
   readonly conventions?: string;
   /** Whose rules split running text, unless there is a `splitter`. English by default. */
@@ -39,25 +36,15 @@ export interface TextReading {
   readonly signal?: AbortSignal;
 }
 
-const ENDINGS: [RegExp, TextFormat][] = [
-  [/\.conll\w*$/i, "conllu"],
-  [/\.(mrg|ptb|trees?|psd)$/i, "brackets"],
-  [/\.(jsonl?|ndjson)$/i, "jsonl"],
-  [/\.[ct]sv$/i, "csv"],
-];
 const HEAD_BYTES = 2 ** 16;
 
-async function headOf(path: string): Promise<string> {
+async function headOf(bytes: AsyncIterable<Uint8Array>): Promise<string> {
   let head = Buffer.alloc(0);
-  try {
-    for await (const chunk of openBytes(path)) {
-      head = Buffer.concat([head, chunk]);
-      if (head.length >= HEAD_BYTES) break;
-    }
-  } catch (error) {
-    throw fileError(path, error);
+  for await (const chunk of bytes) {
+    head = Buffer.concat([head, chunk]);
+    if (head.length >= HEAD_BYTES) break;
   }
-  return new TextDecoder().decode(head);
+  return head.toString();
 }
 
 /** Tokenised text sets its punctuation apart. A stop after few letters may be an abbreviation's. */
@@ -68,21 +55,17 @@ function isTokenised(text: string): boolean {
   return (text.match(joined)?.length ?? 0) <= (text.match(apart)?.length ?? 0);
 }
 
-/** As the settings say, or else the file's name, or else its first lines. */
-export async function formatOf(path: string, { input, field }: TextReading): Promise<TextFormat> {
-  const named = input ?? ENDINGS.find(([ending]) => ending.test(path.replace(/\.gz$/i, "")))?.[1];
-  if (named) return named;
-  const head = await headOf(path);
-  if (/^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(head)) return "jsonl";
-  const trees = recogniseTrees(head.split(/\r\n|\n|\r/));
-  if (trees) return trees === "conll" ? "conllu" : trees;
-  if (field !== undefined) return "csv";
+/** As `parse` tells it, except that text which is already tokenised keeps its tokens and lines. */
+export async function formatOf(path: string, reading: TextReading): Promise<InputFormat> {
+  const { format, bytes } = await openSource(path, reading, true);
+  if (format !== "text" || reading.input) return format;
+  const head = await headOf(bytes).catch((error) => Promise.reject(fileError(path, error)));
   return isTokenised(head) ? "tokens" : "text";
 }
 
 /** A setting that no file needs shows that the user means another format, or another file. */
-export function checkSettings(formats: readonly TextFormat[], reading: TextReading): void {
-  const uses: [keyof TextReading, TextFormat[]][] = [
+export function checkSettings(formats: readonly InputFormat[], reading: TextReading): void {
+  const uses: [keyof TextReading, InputFormat[]][] = [
     ["field", ["jsonl", "csv"]],
     ["conventions", ["brackets"]],
     ["language", ["text", "lines", "jsonl", "csv"]],
@@ -118,7 +101,7 @@ function inRecords(records: Format<TextRecord>, splitter: Splitter): Format<Toke
 }
 
 async function readerOf(
-  format: Exclude<TextFormat, "brackets">,
+  format: Exclude<InputFormat, "brackets">,
   reading: TextReading,
 ): Promise<Format<Tokens>> {
   const { field = "text" } = reading;

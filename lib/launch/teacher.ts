@@ -3,6 +3,7 @@ import type { Task } from "../corpora/catalogue.ts";
 import { noteLeftOut, type TreeOf } from "../corpora/corpus.ts";
 import type { Example } from "../network/model.ts";
 import type { Input } from "../parsing/analyser.ts";
+import { inLanguage } from "../parsing/language.ts";
 import type { Opened } from "../parsing/model.ts";
 import { openModel } from "../parsing/named.ts";
 import { splitterOf } from "../parsing/splitter.ts";
@@ -88,7 +89,7 @@ export async function taughtTrees<T extends Task>(
   const { language, input, field, soft } = spec.distil;
   // Every processor has single precision, so the run's hash need not say which parsed.
   using model = await openModel(spec.distil.teacher, "single");
-  const teacher = model.in(language);
+  const teacher = inLanguage(model, language);
   if (spec.task === "constituency" && teacher.functionTags !== spec.functionTags) {
     throw new ParselabError("a teacher and its student must both keep function tags, or neither");
   }

@@ -5,17 +5,13 @@ import { type CorpusSource, type OwnCorpus, readCorpus } from "../corpora/corpus
 import { corpusDigest } from "../corpora/fetch.ts";
 import { treebankFiles } from "../corpora/own_files.ts";
 import { corporaIn } from "../corpora/pooled.ts";
-import {
-  checkSettings,
-  formatOf,
-  type TextFormat,
-  type TextReading,
-} from "../corpora/sentences.ts";
+import { checkSettings, formatOf, type TextReading } from "../corpora/sentences.ts";
 import type { WordsSpec } from "../network/description.ts";
 import { notify } from "../support/errors.ts";
 import { exists, fileDigest } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { rereadable } from "../support/pipes.ts";
+import type { InputFormat } from "../treebank/formats.ts";
 import { isConventionsName, resolveConventions } from "../treebank/named_conventions.ts";
 import { isPublishedGlove } from "../words/glove.ts";
 import { digestOf, hashOf } from "./hash.ts";
@@ -108,7 +104,7 @@ export async function locateText(
 ): Promise<Located<string[]>> {
   const absolute = await Promise.all(given.map(rereadable));
   const data: Record<string, string> = {};
-  const formats: TextFormat[] = [];
+  const formats: InputFormat[] = [];
   for (const [i, path] of absolute.entries()) {
     data[`text.${i}`] = await digestOrKnown(path, known[`text.${i}`], cache);
     const format = exists(path) ? await formatOf(path, reading) : "tokens";
