@@ -4,7 +4,7 @@
  */
 import { createHash } from "node:crypto";
 import { tf } from "../engine/tf.ts";
-import { libraryExports } from "./library.ts";
+import { entriesOf, libraryExports } from "./library.ts";
 import process from "node:process";
 import findGlobals from "npm:acorn-globals@7.0.1";
 
@@ -63,7 +63,7 @@ function contentsOf(value: object): unknown[] {
   if (value instanceof tf.Tensor) return [value.shape, value.dataSync()];
   if (value instanceof RegExp || value instanceof Date) return [`${value.valueOf()}`];
   const entries = value instanceof Map || value instanceof Set ? [...value] : [];
-  return [Object.getPrototypeOf(value)?.constructor, ...entries, ...Object.entries(value).flat()];
+  return [Object.getPrototypeOf(value)?.constructor, ...entries, ...entriesOf(value).flat()];
 }
 
 export async function fingerprint(root: unknown): Promise<string> {
