@@ -1,15 +1,18 @@
-/** `deno run -A tests/release/generate.ts CHECKOUT`: runs `make.ts` on the release's library. */
+/** `deno run -A tests/release/generate.ts RELEASE CHECKOUT`: runs a release's maker on its library. */
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-const RELEASE = "520faab";
+const RELEASES = ["520faab", "afdbd2a"];
 const here = (path: string): URL => new URL(path, import.meta.url);
 
-if (Deno.args.length !== 1) throw new Error(`give the path of a checkout of ${RELEASE}`);
-const checkout = resolve(Deno.args[0]);
-const comparison = ["-C", checkout, "diff", "--quiet", RELEASE, "--", "lib", "data", "results"];
+const [release, path] = Deno.args;
+if (!RELEASES.includes(release) || !path) {
+  throw new Error(`give one of ${RELEASES.join(", ")}, and the path of a checkout of it`);
+}
+const checkout = resolve(path);
+const comparison = ["-C", checkout, "diff", "--quiet", release, "--", "lib", "data", "results"];
 if (!new Deno.Command("git", { args: comparison }).outputSync().success) {
-  throw new Error(`${checkout} is not a checkout of ${RELEASE}`);
+  throw new Error(`${checkout} is not a checkout of ${release}`);
 }
 
 const imports = {
@@ -18,7 +21,13 @@ const imports = {
 };
 const map = await Deno.makeTempFile({ suffix: ".json" });
 await Deno.writeTextFile(map, JSON.stringify({ imports }));
-const args = ["run", "-A", `--import-map=${map}`, fileURLToPath(here("make.ts")), checkout];
+const args = [
+  "run",
+  "-A",
+  `--import-map=${map}`,
+  fileURLToPath(here(`make_${release}.ts`)),
+  checkout,
+];
 const env = { PARSELAB_DEVICE: "cpu", PARSELAB_THREADS: "1", PARSELAB_MIRROR: "" };
 Deno.exitCode = (await new Deno.Command(Deno.execPath(), { args, env }).spawn().status).code;
 await Deno.remove(map);

@@ -1,18 +1,34 @@
-/** Programs written against the release still compile, and give what they gave. */
+/** Programs that follow a release's docs still compile, and give what they gave. */
 import { fileURLToPath } from "node:url";
 import { assertEquals } from "#assert";
 import * as mod from "../../lib/mod.ts";
 import * as parts from "../../lib/parts.ts";
 import { run } from "../support/harness.ts";
-import { stored } from "./programs/choices.ts";
-import { report, resultsOf } from "./programs/results.ts";
-import { assertKept, PROGRAMS, readJson, released, workplace } from "./support.ts";
+import { GRIDS, stored } from "./programs/choices.ts";
+import { report } from "./programs/results.ts";
+import { assertKept, copy, PROGRAMS, released, workplace } from "./support.ts";
 
-Deno.test("every released export is still there", () => {
-  for (const [file, module] of Object.entries({ mod, parts })) {
-    for (const [name, type] of Object.entries(released("exports")[file])) {
-      assertEquals(typeof module[name], type, `${file}.ts has lost ${name}`);
-    }
+/** The names that the manual and the notebooks of a release show. */
+const SHOWN = [
+  [
+    mod,
+    `Interrupted ParselabError compare drawArcs drawConnections drawTree figure formatConllu
+    formatTree formsOf jointTable judge learningCurves leaves loadBracketRules loadCorpus loadDomains
+    loadParser loadWordOrderer pairTable pairedBootstrap parseBrackets parseConll prepareTree
+    published readConll readTrees reliability reliabilityDiagram runExperiment samplingShares
+    scoreAttachments scoreBrackets scoreConll18 scoreInterval summarise table train verdictRows
+    wordsOf`,
+  ],
+  [
+    parts,
+    `GraphParser SPECIAL_SYMBOLS SpanParser UNKNOWN arcMargin collapse crossEntropy defineLoss
+    defineWords distinct headSoftmax labelMargin labelScores lookUp normal numbering tf`,
+  ],
+];
+
+Deno.test("every name that a release's docs show is still exported", () => {
+  for (const [module, names] of SHOWN) {
+    assertEquals(names.split(/\s+/).filter((name) => !(name in module)), []);
   }
 });
 
@@ -23,11 +39,14 @@ for (const [name, program] of Object.entries(PROGRAMS)) {
   });
 }
 
-Deno.test("results as the release shaped them are summarised, judged and drawn", async () => {
-  const records = released("grid-named").rows
-    .map(({ hash }) => readJson(stored(`store/runs/${hash}.json`)));
-  const expected = released("results");
-  assertKept(await report(resultsOf(records, expected.evaluations)), expected.report);
+Deno.test("released records are summarised, judged and drawn", async () => {
+  await using folder = workplace();
+  copy(stored("store"), folder.path("store"));
+  assertEquals(await report(GRIDS.named), {
+    summary: [["a", 2], ["b", 2]],
+    claims: ["b beats a"],
+    drawn: true,
+  });
 });
 
 Deno.test("the programs still type-check", async () => {

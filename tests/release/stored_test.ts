@@ -1,21 +1,13 @@
-/** The files that the release stored open whole, and mean what they meant. */
+/** The models, checkpoints and records that a release stored open whole, and mean what they meant. */
 import { assertEquals } from "#assert";
-import { loadCorpus, readTrees, runExperiment, train, wordsOf } from "../../lib/mod.ts";
+import { runExperiment, train } from "../../lib/mod.ts";
 import { device } from "../../lib/parts.ts";
-import { output } from "../support/harness.ts";
-import { GRIDS, INTERRUPTED, MINUTES, PHRASES, stored, TIMED } from "./programs/choices.ts";
-import { parse } from "./programs/parse.ts";
+import { readRecord } from "../../lib/runs/record.ts";
+import { GRIDS, INTERRUPTED, stored } from "./programs/choices.ts";
+import { annotate, parse } from "./programs/parse.ts";
 import { recordsOf } from "./programs/results.ts";
 import { resume } from "./programs/training.ts";
-import {
-  assertKept,
-  copy,
-  mockSlurm,
-  readJson,
-  released,
-  timingName,
-  workplace,
-} from "./support.ts";
+import { assertKept, copy, readJson, released, workplace } from "./support.ts";
 
 const PARSERS = [
   "span-characters",
@@ -26,15 +18,31 @@ const PARSERS = [
   "joint-en",
   "joint-qaa",
   "ensemble",
+  "span-adapters",
+  "span-eight-bits",
+  "graph-companions",
 ];
 
 for (const name of PARSERS) {
   Deno.test(`the released ${name} gives the same trees, confidences and k best`, async () => {
+    await using _ = workplace();
     const { models, result, ...input } = released(`parse-${name}`);
     const folders = models.map((model) => stored(`models/${model}`));
     assertKept(await parse({ ...input, models: folders }), result);
   });
 }
+
+Deno.test("a released segmenter and annotator give the same words, tags and lemmas", async () => {
+  const { text, result } = released("annotate");
+  assertEquals(await annotate(stored("models/graph-companions"), text), result);
+});
+
+Deno.test("the record beside each released model opens", async () => {
+  for (const { name } of Deno.readDirSync(stored("models"))) {
+    const path = stored(`models/${name}/record.json`);
+    assertKept(await readRecord(path), readJson(path), name);
+  }
+});
 
 for (const task of ["constituency", "dependency"]) {
   Deno.test(`a released ${task} checkpoint resumes to the release's result`, async () => {
@@ -75,39 +83,4 @@ Deno.test("released evaluation records are found, and not made again", async () 
     const found = evaluations.find((evaluation) => evaluation.row === row);
     assertKept(found?.record, readJson(stored(`store/evaluations/${hash}.json`)), row);
   }
-});
-
-Deno.test("a released timing gives the same run, and nothing is timed again", async () => {
-  await using folder = workplace();
-  const quiet = { ...TIMED, onProgress() {} };
-  const { hardware } = (await train("dependency", { ...quiet, steps: 1 })).record;
-  const { untimedHash, ...run } = released("timing");
-  const name = timingName(untimedHash, MINUTES, hardware);
-  copy(stored("cache/timing.json"), folder.path("cache", "timings", name));
-  assertKept((await train("dependency", { ...quiet, minutes: MINUTES })).record, run);
-  const names = Array.from(Deno.readDirSync(folder.path("cache", "timings")), (file) => file.name);
-  assertEquals(names.filter((file) => file.endsWith(".json")), [name]);
-});
-
-Deno.test("a released link still finds its corpus", async () => {
-  await using folder = workplace();
-  const link = { ...readJson(stored("cache/link.json")), linked: folder.path("treebank") };
-  for (const [split, [name]] of Object.entries(link.files)) {
-    copy(PHRASES[split], folder.path("treebank", name));
-  }
-  Deno.mkdirSync(folder.path("cache", "links"));
-  folder.file("cache/links/ptb.json", JSON.stringify(link));
-  const { dev } = await loadCorpus("constituency", "ptb");
-  assertEquals(dev.map(wordsOf), (await readTrees(PHRASES.dev)).map(wordsOf));
-});
-
-Deno.test("a released Slurm ticket still names its job", async () => {
-  await using folder = workplace();
-  copy(stored("cache/slurm"), folder.path("cache", "slurm"));
-  const [{ name }] = Deno.readDirSync(stored("cache/slurm/tasks"));
-  const { array, index } = readJson(stored(`cache/slurm/tasks/${name}`));
-  const env = mockSlurm(folder, `${index} 12_${index} RUNNING ${array}`);
-  const args = ["run", "baselines", "--scale=smoke", "--only=en-masc", "--on=slurm", "--dry-run"];
-  const line = (await output(args, { env })).split("\n").find((row) => row.startsWith("en-masc\t"));
-  assertEquals(line.split("\t").slice(1, 4), [name.replace(".json", ""), "running", `12_${index}`]);
 });

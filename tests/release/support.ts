@@ -1,18 +1,16 @@
 /** What the generator and the tests share. */
-import { createHash } from "node:crypto";
 import { cpSync } from "node:fs";
 import { assert, assertAlmostEquals, assertEquals } from "#assert";
+import { filesOf, TINY, tinyHub } from "../support/encoders.ts";
 import { scratch, withVariables } from "../support/harness.ts";
 import { stored } from "./programs/choices.ts";
 import * as library from "./programs/library.ts";
-import * as ownModel from "./programs/own_model.ts";
 import { order } from "./programs/parse.ts";
 import { trainOverPretrained } from "./programs/training.ts";
 
 /** The programs that take no argument. Each one's output is in `stored/outputs`. */
 export const PROGRAMS = {
   ...library,
-  ...ownModel,
   trainOverPretrained,
   order: () => order(stored("models/word-order")),
 };
@@ -21,35 +19,21 @@ export const readJson = (path) => JSON.parse(Deno.readTextFileSync(path));
 export const released = (name) => readJson(stored(`outputs/${name}.json`));
 export const copy = (from, to) => cpSync(from, to, { recursive: true });
 
-/** An empty cache and store, in force until it is disposed of. */
+const COMMIT = "a".repeat(40);
+
+/** An empty cache and store, and a hub that has the encoder of the adapters, in force until it is disposed of. */
 export function workplace() {
   const folder = scratch();
-  const variables = withVariables({
-    ...folder.emptyCache(),
-    PARSELAB_RESULTS: folder.path("store"),
-  });
+  const hub = tinyHub(folder, { [COMMIT]: filesOf(TINY) }, { main: COMMIT });
+  const variables = withVariables({ PARSELAB_RESULTS: folder.path("store") });
   return {
     ...folder,
     async [Symbol.asyncDispose]() {
       variables[Symbol.dispose]();
+      await hub[Symbol.asyncDispose]();
       await folder[Symbol.asyncDispose]();
     },
   };
-}
-
-/** Puts scripts in place of Slurm's two programs. The queue holds the one line given. */
-export function mockSlurm(folder, queue = "") {
-  Deno.mkdirSync(folder.path("bin"), { recursive: true });
-  for (const [name, answer] of [["sbatch", "12"], ["squeue", queue]]) {
-    Deno.chmodSync(folder.file(`bin/${name}`, `#!/bin/sh\necho '${answer}'\n`), 0o755);
-  }
-  return { PATH: `${folder.path("bin")}:${Deno.env.get("PATH")}` };
-}
-
-/** The name that the release gives a `timings` file, which depends on the machine. */
-export function timingName(hash, minutes, { cores, device, memoryGB, processor, threads }) {
-  const key = JSON.stringify([hash, minutes, { cores, device, memoryGB, processor, threads }]);
-  return `${createHash("sha256").update(key).digest("hex").slice(0, 16)}.json`;
 }
 
 const ROUNDING = 2e-3;

@@ -59,16 +59,6 @@ export const INTERRUPTED = {
 } satisfies Record<string, TrainOptions>;
 export const STOPPED_AT = 19;
 
-/** A run whose length `minutes` decides. */
-export const TIMED = {
-  corpus: ARCS,
-  scale: "smoke",
-  words: "table",
-  tags: false,
-  set: { ...GRAPH, "training.schedule.checks": 1 },
-} satisfies TrainOptions;
-export const MINUTES = 0.001;
-
 /** They are at `compact`, since only then do records go to the store. */
 const spanGrid = {
   task: "constituency",

@@ -40,11 +40,7 @@ import {
   type WordOrderer,
   wordsOf,
 } from "../../../lib/mod.ts";
-import type { Fitted, SentenceNoise, WordRepresentation, WordsKind } from "../../../lib/parts.ts";
 import { ARCS, PHRASES, stored } from "./choices.ts";
-
-/** The released types that no other program names. */
-export type Others = [Fitted<null>, SentenceNoise, WordRepresentation, WordsKind<null, null>];
 
 const isSvg = ({ svg }: { svg: string }): boolean => svg.includes("<svg");
 

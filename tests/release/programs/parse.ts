@@ -54,6 +54,14 @@ export async function parse({ models, sentences, language, ranked = true }: Case
   };
 }
 
+/** Running text, through a model's segmenter and annotator. */
+export async function annotate(model: string, text: string) {
+  using parser = await loadParser(model, "dependency");
+  return parser.parse(text).map(({ words }) =>
+    words.map(({ form, lemma, upos, xpos, feats }) => [form, lemma, upos, xpos, feats].join(" "))
+  );
+}
+
 export async function order(model: string) {
   using orderer = await loadWordOrderer(model);
   return {

@@ -1,28 +1,24 @@
-/** Writes `stored/`. It runs under `generate.ts`, which makes `lib` the release's. */
-import { rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+/** Writes 520faab's files into an empty `stored/`. It runs under `generate.ts`, which makes `lib` the release's. */
+import { join } from "node:path";
 import { formsOf, readConll, runExperiment, train } from "../../lib/mod.ts";
-import * as mod from "../../lib/mod.ts";
 import * as parts from "../../lib/parts.ts";
 import { output, sample } from "../support/harness.ts";
 import { COMMANDS, setFlags } from "./commands.ts";
-import * as choices from "./programs/choices.ts";
-import { open, parse } from "./programs/parse.ts";
-import { recordsOf, report, resultsOf } from "./programs/results.ts";
+import { checkout, clearSentences, keep, keepParses, model, write } from "./making.ts";
+import {
+  ARCS,
+  CHARACTERS,
+  GRAPH,
+  GRIDS,
+  PHRASES,
+  SPAN,
+  stored,
+  TAGGER,
+} from "./programs/choices.ts";
+import { parse } from "./programs/parse.ts";
+import { recordsOf } from "./programs/results.ts";
 import { interrupt, resume } from "./programs/training.ts";
-import { copy, mockSlurm, PROGRAMS, readJson, timingName, workplace } from "./support.ts";
-
-const { ARCS, CHARACTERS, GRAPH, GRIDS, MINUTES, PHRASES, SPAN, stored, TAGGER, TIMED } = choices;
-const [checkout] = Deno.args;
-if (!sample("").startsWith(checkout)) throw new Error("run generate.ts, and not this file");
-const inside = (path) => import(join(checkout, "lib", path));
-const model = (name) => stored(`models/${name}`);
-
-function write(path, text) {
-  Deno.mkdirSync(dirname(stored(path)), { recursive: true });
-  Deno.writeTextFileSync(stored(path), text);
-}
-const keep = (name, value) => write(`outputs/${name}.json`, `${JSON.stringify(value)}\n`);
+import { copy, PROGRAMS, workplace } from "./support.ts";
 
 async function makeInputs() {
   copy(sample(""), stored("inputs"));
@@ -103,33 +99,6 @@ async function makeModels() {
   });
 }
 
-/** The least gap between the scores of a kept sentence's four best trees. */
-const MARGIN = 0.003;
-
-/** Four sentences on which rounding cannot change the order of the best trees. */
-async function clearSentences(folders, language?, ranked = true) {
-  using parser = await open(folders);
-  const trees = [...await readConll(ARCS.test), ...await readConll(ARCS.dev)];
-  const unseen = ["A", "zebra", "(", "naïve", ")", "slept", "."];
-  const sentences = [unseen, ...trees.map(formsOf)];
-  const isApart = (words) => {
-    const [list] = parser.kBest([words], 4, { language });
-    return list.slice(1).every(({ score }, i) => list[i].score - score > MARGIN);
-  };
-  const isSure = (words) =>
-    parser.parse([words], { confidence: true })[0].words.every((word) => word.confidence > 0.6);
-  const clear = sentences.filter(ranked ? isApart : isSure);
-  if (clear.length < 2) throw new Error(`${folders}: too few sentences have a clear margin`);
-  return clear.slice(0, 4);
-}
-
-async function keepParses(name, models, language?) {
-  const ranked = name !== "graph-spanning-tree";
-  const sentences = await clearSentences(models.map(model), language, ranked);
-  const result = await parse({ models: models.map(model), sentences, language, ranked });
-  keep(`parse-${name}`, { models, language, ranked, sentences, result });
-}
-
 async function makeCheckpoint(task) {
   await using folder = workplace();
   await interrupt(task);
@@ -155,19 +124,6 @@ async function makeRecords() {
   }
   copy(folder.path("store", "runs"), stored("store/runs"));
 
-  // No grid has an ensemble or an out-of-domain score, so these two are made directly.
-  const { evaluate, identifyEvaluation } = await inside("experiments/evaluation.ts");
-  const records = (await recordsOf(GRIDS.named)).rows.map(({ record }) => record);
-  const scored = async (row, members, rest = {}) => {
-    const spec = { members: members.map(({ hash }) => hash), corpus: "sample", ...rest };
-    return { row, record: await evaluate(await identifyEvaluation(spec), members) };
-  };
-  const evaluations = [
-    await scored("ensemble", records.slice(0, 2)),
-    await scored("a@2", [records[1]], { sample: 8 }),
-  ];
-  keep("results", { evaluations, report: await report(resultsOf(records, evaluations)) });
-
   const connections = await runExperiment("word_connections", { scale: "smoke" });
   copy(folder.path("cache", "results", "evaluations"), stored("store/evaluations"));
   // The other rows are named by a shipped model's weights, which may improve.
@@ -175,28 +131,6 @@ async function makeRecords() {
   keep("connections", baselines.map(({ row, record }) => ({ row, hash: record.hash })));
 }
 
-async function makeCacheFiles() {
-  await using folder = workplace();
-  const { record } = await train("dependency", { ...TIMED, minutes: MINUTES, onProgress() {} });
-  const { identify } = await inside("experiments/spec.ts");
-  const { hash } = await identify(parts.specify("dependency", TIMED));
-  const name = timingName(hash, MINUTES, record.hardware);
-  copy(folder.path("cache", "timings", name), stored("cache/timing.json"));
-  keep("timing", { untimedHash: hash, hash: record.hash, steps: record.steps });
-
-  for (const [split, section] of Object.entries({ train: "02", dev: "22", test: "23" })) {
-    copy(PHRASES[split], folder.path("treebank", `wsj_${section}00.mrg`));
-  }
-  await output(["data", "link", "ptb", folder.path("treebank")]);
-  const link = readJson(folder.path("cache", "links", "ptb.json"));
-  write("cache/link.json", JSON.stringify({ ...link, linked: "FOLDER" }));
-
-  const submit = ["run", "baselines", "--scale=smoke", "--only=en-masc", "--on=slurm"];
-  await output(submit, { env: mockSlurm(folder) });
-  copy(folder.path("cache", "slurm", "tasks"), stored("cache/slurm/tasks"));
-}
-
-rmSync(stored(""), { recursive: true, force: true });
 await using _ = workplace();
 await makeInputs();
 await makeModels();
@@ -209,10 +143,6 @@ await keepParses("joint-qaa", ["joint"], "qaa");
 await makeCheckpoint("constituency");
 await makeCheckpoint("dependency");
 await makeRecords();
-await makeCacheFiles();
-const typesOf = (module) =>
-  Object.fromEntries(Object.entries(module).map(([k, x]) => [k, typeof x]));
-keep("exports", { mod: typesOf(mod), parts: typesOf(parts) });
 for (const [name, program] of Object.entries(PROGRAMS)) keep(`program-${name}`, await program());
 for (const [name, command] of Object.entries(COMMANDS)) {
   await using folder = workplace();
