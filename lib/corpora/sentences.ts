@@ -47,12 +47,14 @@ async function headOf(bytes: AsyncIterable<Uint8Array>): Promise<string> {
   return head.toString();
 }
 
-/** Tokenised text sets its punctuation apart. A stop after few letters may be an abbreviation's. */
+/** After a word or a no-break space. Inside a line, a stop after few letters may end an abbreviation. */
+const JOINED_MARK =
+  /([\p{L}\p{N}\u00a0][,;:!?।؟،]|(\p{L}{3}|\u00a0)\.)["'”’)]*(?!\S)|\p{L}\.["'”’)]*$|\p{L}[。，、！？]/gmu;
+const LONE_MARK = /(?<![^ \t\r\n])[,;:!?.।؟،。，、！？](?!\S)/gu;
+
+/** Tokenised text sets its punctuation apart. */
 function isTokenised(text: string): boolean {
-  const joined =
-    /[\p{L}\p{N}][,;:!?।؟،]["'”’)]*(?!\S)|\p{L}{3}\.["'”’)]*(?!\S)|\p{L}[。，、！？]/gu;
-  const apart = /(?<!\S)[,;:!?.।؟،。，、！？](?!\S)/gu;
-  return (text.match(joined)?.length ?? 0) <= (text.match(apart)?.length ?? 0);
+  return (text.match(JOINED_MARK)?.length ?? 0) <= (text.match(LONE_MARK)?.length ?? 0);
 }
 
 /** As `parse` tells it, except that text which is already tokenised keeps its tokens and lines. */

@@ -76,13 +76,18 @@ for (const source of ["the package", "a git URL"]) {
       });`,
     ];
     // The kernel has only what was registered with it.
-    const bare = { JUPYTER_PATH: env.JUPYTER_DATA_DIR, PARSELAB_CACHE: "", PARSELAB_RESULTS: "" };
+    const bare = {
+      JUPYTER_PATH: env.JUPYTER_DATA_DIR,
+      PARSELAB_CACHE: "",
+      PARSELAB_HOME: "",
+      PARSELAB_RESULTS: "",
+    };
     const shown = await call("python", [packagePath("tests", "support", "cells.py"), ...cells], {
       cwd: work,
       env: bare,
     });
     assertMatch(shown, /2\tfell\t.*\t0\troot/);
-    assertEquals(exists(folder.path("cache", "results", "tables", "mine.csv")), true, shown);
+    assertEquals(exists(folder.path("cache-home", "results", "tables", "mine.csv")), true, shown);
     assertEquals(await listing(), before);
   });
 }

@@ -1,5 +1,7 @@
 /** Mistakes around training, as users make them. */
+import { cpSync } from "node:fs";
 import { assert, assertEquals, assertMatch, assertRejects, assertThrows } from "#assert";
+import { pretrain } from "../../lib/api.ts";
 import { setting } from "../../lib/cli/train.ts";
 import { loadParser, loadWordOrderer, ParselabError, runExperiment, train } from "../../lib/mod.ts";
 import { specify } from "../../lib/runs/specify.ts";
@@ -11,13 +13,13 @@ const quick = { corpus: "sample", scale: "smoke", steps: 1, onProgress() {} };
 const recordIn = (folder) => JSON.parse(Deno.readTextFileSync(`${folder}/record.json`));
 const BRIEF = ["--scale=smoke", "--steps=1"];
 
-Deno.test("repeated --train reads every file, and another repeated flag warns", async () => {
+Deno.test("repeated --train reads every file", async () => {
   await using folder = scratch();
   const [a, b] = ["AAA", "BBB"].map((label) =>
     folder.file(`${label}.mrg`, `(${label} (N x) (N y))`)
   );
   const out = folder.path("model");
-  const { err } = await parselab([
+  await output([
     "train",
     "constituency",
     "--train",
@@ -26,15 +28,32 @@ Deno.test("repeated --train reads every file, and another repeated flag warns", 
     b,
     "--dev",
     a,
-    "--seed=1",
-    "--seed=2",
     "--out",
     out,
     ...BRIEF,
   ]);
   const { inventory } = JSON.parse(Deno.readTextFileSync(`${out}/model.json`)).networks.parser;
   assertEquals(inventory.chains, ["AAA", "BBB"]);
-  assertEquals(err.match(/Warning: --.*/g), ["Warning: --seed takes one value; 2 replaces 1."]);
+});
+
+Deno.test("a flag that would be ignored is refused", async () => {
+  await using folder = scratch();
+  const training = `train constituency --corpus=sample --out=${folder.path("model")} ${
+    BRIEF.join(" ")
+  }`;
+  const tiny = packagePath("results", "models", "en-constituency-tiny");
+  cpSync(tiny, folder.path("copy"), { recursive: true });
+  const refusals = [
+    [`${training} --corpus=sample-qaa`, "--corpus takes one value, not sample and sample-qaa"],
+    [`${training} --params=spmrl --set=scoring=collins`, "the setting scoring is given two values"],
+    [`${training} --no-annotate`, "--no-annotate does not apply to a constituency parser"],
+    [`${training} --licence=Mine`, "for your own data; sample has its own"],
+    [`calibrate ${folder.path("copy")} --corpus=sample --language=fr`, "is not joint"],
+  ];
+  for (const [line, cause] of refusals) {
+    const { code, err } = await parselab(line.split(" "));
+    assert(code === 1 && err.includes(cause), `${line}: ${err}`);
+  }
 });
 
 Deno.test("trees, vectors and text may come through pipes", async () => {
@@ -102,7 +121,7 @@ Deno.test("--set reads numbers as people write them, and takes optional settings
   }
 });
 
-Deno.test("an unknown option earns a warning with the nearest real one", async () => {
+Deno.test("an unknown option is refused, with the nearest real one", async () => {
   using parser = await loadParser("en-constituency");
   using orderer = await loadWordOrderer("en-word-order");
   const grid = {
@@ -121,6 +140,10 @@ Deno.test("an unknown option earns a warning with the nearest real one", async (
       "training.learningRate",
     ],
     [() => train("constituency", { ...quick, epochs: 3 }), "epochs", "steps"],
+    [() => train("constituency", { ...quick, corpus: { train: "a", def: "b" } }), "def", "dev"],
+    [() => train("constituency", { ...quick, distil: { texts: [] } }), "texts", "text"],
+    [() => specify("constituency", { corpus: "sample", sead: 2 }), "sead", "seed"],
+    [() => pretrain("word-order", { text: ["a"], epochs: 2 }), "epochs", "steps"],
     [() => parser.parse("Go.", { confidance: true }), "confidance", "confidence"],
     [() => parser.kBest("Go.", 1, { langauge: "en" }), "langauge", "language"],
     [() => orderer.order(["a"], { beams: 2 }), "beams", "beam"],
@@ -129,7 +152,7 @@ Deno.test("an unknown option earns a warning with the nearest real one", async (
   ];
   for (const [call, given, nearest] of calls) {
     assertMatch(
-      await notices(call),
+      (await (async () => await call())().catch((error) => error)).message,
       new RegExp(`no option "${given}".*The nearest is [^;]*"${nearest}"`),
     );
   }

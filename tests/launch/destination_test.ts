@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "#assert";
 import { loadParser, ParselabError, train } from "../../lib/mod.ts";
-import { exists } from "../../lib/support/files.ts";
-import { scratch } from "../support/harness.ts";
+import { exists, remove } from "../../lib/support/files.ts";
+import { scratch, withVariables } from "../support/harness.ts";
 import { notices } from "../support/notices.ts";
 
 const quick = { corpus: "sample", scale: "smoke", steps: 1, onProgress() {} };
@@ -20,6 +20,41 @@ Deno.test("a model that is already in the folder is kept, and the message says w
   assertEquals(old.training.run, first.record.hash);
   assertEquals(JSON.parse(Deno.readTextFileSync(`${kept}/record.json`)).hash, first.record.hash);
   assert(now.training.run !== first.record.hash);
+});
+
+Deno.test("runs that deliver to one folder at once take turns, and every model is kept", async () => {
+  await using folder = scratch();
+  const runs = await Array.fromAsync(
+    [1, 2, 3],
+    (seed) => train("constituency", { ...quick, seed }),
+  );
+  const out = folder.path("model");
+  await Promise.all([1, 2, 3].map((seed) => train("constituency", { ...quick, seed, out })));
+  const earlier = Array.from(
+    Deno.readDirSync(`${out}/previous`),
+    (f) => `${out}/previous/${f.name}`,
+  );
+  const found = [];
+  for (const kept of [out, ...earlier]) {
+    using parser = await loadParser(kept);
+    assertEquals(
+      JSON.parse(Deno.readTextFileSync(`${kept}/record.json`)).hash,
+      parser.training.run,
+    );
+    found.push(parser.training.run);
+  }
+  assertEquals(found.sort(), runs.map(({ record }) => record.hash).sort());
+});
+
+Deno.test("a model that was trained without a folder outlasts the cache", async () => {
+  await using folder = scratch();
+  const data = folder.path("data");
+  using _ = withVariables({ ...folder.emptyCache(), PARSELAB_HOME: "", XDG_DATA_HOME: data });
+  const { folder: model, record } = await train("constituency", quick);
+  await remove(folder.path("cache"));
+  assertEquals(model, `${data}/parselab/models/${record.hash}`);
+  using parser = await loadParser(model);
+  assertEquals(parser.training.run, record.hash);
 });
 
 Deno.test("a replacement that was killed between its two files loses neither model", async () => {

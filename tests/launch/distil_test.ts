@@ -11,7 +11,7 @@ import { readCard } from "../../lib/network/folder.ts";
 import { identify } from "../../lib/runs/identify.ts";
 import { provenance } from "../../lib/runs/provenance.ts";
 import { specify } from "../../lib/runs/specify.ts";
-import { parselab, scratch, withVariables } from "../support/harness.ts";
+import { parselab, scratch, shared, testWith, withVariables } from "../support/harness.ts";
 
 const TEXT = [["Owls", "hunt", "mice", "."], ["Rain", "fell", "on", "the", "old", "roof", "."]];
 const linesOf = (sentences) => sentences.map((words) => `${words.join(" ")}\n`).join("");
@@ -50,20 +50,26 @@ for (const [task, corpus, wordsIn, goldOf] of CASES) {
   });
 }
 
-Deno.test("another corpus's held-out sentences can be left out too", async () => {
-  await using folder = scratch();
-  const { test } = await loadCorpus("constituency", "sample");
-  const tree = folder.file("own.mrg", "(TOP (S (NP (NNS Bells)) (VP (VBP ring))))\n");
-  const text = [folder.file("text.txt", linesOf([wordsOf(test[0]), TEXT[0]]))];
-  const taught = async (without) => {
-    const distil = { teacher: "en-constituency-tiny", text, without };
-    const spec = specify("constituency", { corpus: { train: tree, dev: tree }, distil });
-    const { examples } = await prepareDataset(await identify(spec), {});
-    return examples.train.slice(1).map(({ words }) => words);
-  };
-  assertEquals(await taught([]), [wordsOf(test[0]), TEXT[0]]);
-  assertEquals(await taught(["sample"]), [TEXT[0]]);
-});
+testWith(
+  ["../shared"],
+  "another corpus's short held-out sentences can be left out too",
+  async () => {
+    await using folder = scratch();
+    using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
+    const { test } = await loadCorpus("constituency", "en-masc");
+    const short = test.map(wordsOf).find((words) => words.length === 4);
+    const tree = folder.file("own.mrg", "(TOP (S (NP (NNS Bells)) (VP (VBP ring))))\n");
+    const text = [folder.file("text.txt", linesOf([short, TEXT[0]]))];
+    const taught = async (without) => {
+      const distil = { teacher: "en-constituency-tiny", text, without };
+      const spec = specify("constituency", { corpus: { train: tree, dev: tree }, distil });
+      const { examples } = await prepareDataset(await identify(spec), {});
+      return examples.train.slice(1).map(({ words }) => words);
+    };
+    assertEquals(await taught([]), [short, TEXT[0]]);
+    assertEquals(await taught(["en-masc"]), [TEXT[0]]);
+  },
+);
 
 Deno.test("a corpus lends its words, but none that run on as in a held-out sentence", async () => {
   await using folder = scratch();
@@ -107,7 +113,13 @@ Deno.test("distil takes its teacher's task and corpus, and the student credits b
   const env = folder.emptyCache();
   const student = async (sentences) => {
     const text = folder.file("text.txt", linesOf(sentences));
-    const flags = ["--scale=smoke", "--steps=2", "--json", `--out=${folder.path("student")}`];
+    const flags = [
+      "--scale=smoke",
+      "--steps=2",
+      "--json",
+      "--licence=Mine",
+      `--out=${folder.path("student")}`,
+    ];
     const { code, out, err } = await parselab(["distil", teacher.folder, text, ...flags], {
       env,
     });
@@ -121,6 +133,11 @@ Deno.test("distil takes its teacher's task and corpus, and the student credits b
     "sample",
     "sample",
     "text.txt",
+  ]);
+  assertEquals([training, ...training.earlier].map(({ licence }) => licence === "Mine"), [
+    false,
+    false,
+    true,
   ]);
   assert(!Deno.readTextFileSync(folder.path("student/record.json")).includes(folder.path()));
 });

@@ -23,7 +23,7 @@ import { BatchOrder } from "../../lib/train/batches.ts";
 import { output, scratch } from "../support/harness.ts";
 
 const lines = (await loadCorpus("constituency", "sample")).train.map((t) => wordsOf(t).join(" "));
-const open = (paths, shardWords?) => openText(paths, crypto.randomUUID(), shardWords);
+const open = (paths, shardWords?) => openText({ paths }, crypto.randomUUID(), shardWords);
 const all = (text) => text.sizes.flatMap((_, shard) => text.read(shard));
 const joined = (sentences) => sentences.map((words) => words.join(" "));
 

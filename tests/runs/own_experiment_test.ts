@@ -8,8 +8,9 @@ import {
   runExperiment,
   summarise,
   train,
+  wordsOf,
 } from "../../lib/mod.ts";
-import { defineLoss, defineWords, lookUp, normal, tf } from "../../lib/parts.ts";
+import { constant, defineLoss, defineWords, lookUp, normal, tf } from "../../lib/parts.ts";
 import { exists } from "../../lib/support/files.ts";
 import { sample, scratch, withVariables } from "../support/harness.ts";
 
@@ -132,6 +133,30 @@ Deno.test("defined words serve the graph parser too, and its stored model opens"
   );
 });
 
+Deno.test("a model opens only while its words give the vectors that they gave", async () => {
+  const define = (cap) =>
+    defineWords("capped", {
+      build(parameters) {
+        const table = parameters.add("table", [20, 4], constant(0));
+        const rowOf = (word) => 3 + Math.min(word.length, cap);
+        return { width: 4, embed: (sentences) => lookUp(table.value, sentences, rowOf) };
+      },
+    });
+  define(9);
+  const options = { corpus: "sample", scale: "smoke", steps: 2, words: "capped", onProgress() {} };
+  const { folder } = await train("constituency", options);
+  define(10);
+  await assertRejects(() => loadParser(folder), ParselabError, 'the words "capped" no longer give');
+  defineWords("capped", {
+    build(weights) {
+      const E = weights.add("table", [20, 4], normal(1));
+      return { width: 4, embed: (all) => lookUp(E.value, all, (w) => Math.min(12, w.length + 3)) };
+    },
+  });
+  using tidied = await loadParser(folder);
+  assertEquals(wordsOf(tidied.parse("Dogs bark")[0]), ["Dogs", "bark"]);
+});
+
 Deno.test("a faulty grid is refused before anything trains", async () => {
   const grid = {
     name: "mine",
@@ -145,6 +170,10 @@ Deno.test("a faulty grid is refused before anything trains", async () => {
     [{ name: "baselines" }, "parselab's own"],
     [{ rows: {} }, "no rows"],
     [{ rows: { "a@2": {} } }, "marks a seed"],
+    [{ seeds: 2 }, "seeds: give a list of the seeds, as in [1, 2]"],
+    [{ claims: { claim: "", better: "a", worse: "a" } }, "claims: give a list, even of one"],
+    [{ claims: ["a beats b"] }, "claims.0: give { claim, better, worse }"],
+    [{ rows: ["a"] }, "rows: give each row by its name"],
     [{ seeds: [1, 1] }, "all different"],
     [{ claims: [{ claim: "", better: "b", worse: "a" }] }, '"b", which is no row'],
   ];

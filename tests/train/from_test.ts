@@ -50,7 +50,7 @@ for (const architecture of ["graph", "biaffine"]) {
       words,
       steps: 40,
     });
-    const text = Deno.readTextFileSync(sample("dev.conllu"));
+    const text = Deno.readTextFileSync(sample("test.conllu"));
     const corpus = {
       train: folder.file("new.conllu", text.replace("\tnsubj\t", "\taaa\t")),
       dev: sample("dev.conllu"),
@@ -90,6 +90,8 @@ Deno.test("what cannot go on from a parser is refused", async () => {
   const refusals = [
     [{ from: "en-dependency-tiny" }, "is not a constituency parser"],
     [{ from: "nowhere" }, "neither a model folder"],
+    [{ language: "en" }, "this model is not joint"],
+    [{ from: undefined, language: "en" }, "it goes with from"],
     [{ words: "table" }, "keeps its architecture, words and tags"],
     [{ set: { "parser.encoder.layers": 1 } }, "no place for the trained weight"],
     [{ corpus: "sample+sample-qaa" }, "a joint model cannot"],
