@@ -1,7 +1,7 @@
 /**
- * parselab's stable API: a program written against it keeps working in later releases. Reading,
- * scoring and drawing never load TensorFlow. What needs it loads it when first called, and sets it
- * up if need be.
+ * parselab's public API. What the manual shows of it keeps working in later releases, unless
+ * CHANGELOG.md gives an upgrade step. Reading, scoring and drawing never load TensorFlow. What needs
+ * it loads it when first called, and sets it up if need be.
  *
  * @module
  */
@@ -111,7 +111,7 @@ export async function loadWordOrderer(model: string): Promise<WordOrderer> {
 
 /**
  * Trains a parser, with live progress. An interrupt throws `Interrupted`; after that, or a kill,
- * the same call goes on from the last checkpoint.
+ * the same call goes on from the last checkpoint. The model goes to `out`, or else to PARSELAB_HOME.
  *
  * @example
  * ```ts

@@ -22,11 +22,15 @@ export async function distilCommand(
     throw new ParselabError(`${teacher} is not a parser`);
   }
   const inherits = !flags.train && !flags.dev && !flags.test && isCatalogued(training.corpus);
+  // They are those of the user's trees, and the text shares them. With none, they are the text's.
+  const ofTrees = task === "constituency" && flags.train;
+  const conventions = ofTrees ? undefined : flags.conventions;
   await trainCommand(task, {
     corpus: inherits ? training.corpus : undefined,
     functionTags,
     ...flags,
+    conventions: ofTrees ? flags.conventions : undefined,
     language: flags.from && baseCard(flags.from, task).languages ? language : undefined,
-    distil: { teacher, language, text, input, field, sentences, goldRepeats, soft },
+    distil: { teacher, language, text, input, field, conventions, sentences, goldRepeats, soft },
   });
 }

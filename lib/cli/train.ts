@@ -51,6 +51,7 @@ export function trainOptions(task: Task, flags: Flags): TrainOptions {
     flags;
   const corpus = id ?? (train && dev && { train, dev, test, conventions });
   if (!corpus) throw new ParselabError("give --corpus ID, or both --train PATH and --dev PATH");
+  if (id && conventions) throw new ParselabError(`--conventions are for your own files, not ${id}`);
   const foreign = task === "dependency"
     ? { params, conventions, "function-tags": flags.functionTags }
     : { punct, decoder, "no-tags": flags.tags === false, "no-annotate": flags.annotate === false };

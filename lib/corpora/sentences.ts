@@ -21,7 +21,11 @@ const FORMATS = ["text", "lines", "tokens", "jsonl", "csv", "conllu", "brackets"
 export const TextFiles = z.array(z.string(), 'give a list of files, as in ["text.txt"]').min(1);
 
 /** How a run's text is written, where its files do not show that. As the flags of `parse`. */
-export const TEXT_SETTINGS = { input: z.enum(FORMATS).optional(), field: z.string().optional() };
+export const TEXT_SETTINGS = {
+  input: z.enum(FORMATS).optional(),
+  field: z.string().optional(),
+  conventions: z.string().optional(),
+};
 
 interface Splitter extends Record<"text" | "lines", Format<Tokens>> {
   split(text: string): Tokens[];

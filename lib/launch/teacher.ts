@@ -86,7 +86,7 @@ export async function taughtTrees<T extends Task>(
   { signal }: Watch,
 ): Promise<{ taught: TreeOf[T][][]; leftOut?: number }> {
   if (!spec.distil) return { taught: [] };
-  const { language, input, field, soft } = spec.distil;
+  const { language, input, field, conventions, soft } = spec.distil;
   // Every processor has single precision, so the run's hash need not say which parsed.
   using model = await openModel(spec.distil.teacher, "single");
   const teacher = inLanguage(model, language);
@@ -97,7 +97,8 @@ export async function taughtTrees<T extends Task>(
   const { sentences, leftOut } = await usableSentences(spec.distil, {
     input,
     field,
-    conventions: typeof spec.corpus === "string" ? undefined : spec.corpus.conventions,
+    conventions: conventions ??
+      (typeof spec.corpus === "string" ? undefined : spec.corpus.conventions),
     splitter: () => splitterOf(teacher, language),
     signal,
   }, heldOut);

@@ -1,4 +1,4 @@
-/** A run's place in the cache, where its checkpoint, then its model and record, are kept. */
+/** A run's place in the cache, for its checkpoint and then its model and record. A user gets a copy. */
 import { join } from "node:path";
 import { holdsModel } from "../network/folder.ts";
 import { notify } from "../support/errors.ts";

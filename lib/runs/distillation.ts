@@ -1,7 +1,7 @@
 /** What a run's spec says of a teacher, and of the text that it parses for the student. */
 import { basename } from "node:path";
 import type { Task } from "../corpora/catalogue.ts";
-import { TEXT_SETTINGS, TextFiles } from "../corpora/sentences.ts";
+import { checkSettings, TEXT_SETTINGS, TextFiles } from "../corpora/sentences.ts";
 import { SHIPPED, shippedFolder } from "../network/shipped.ts";
 import { count, z } from "../support/schema.ts";
 import { baseCard, baseFolder } from "./base.ts";
@@ -40,12 +40,9 @@ export async function locateDistillation(
 ): Promise<Located<Distillation>> {
   const teacher = baseFolder(given.teacher);
   const { weights, calibration, languages } = baseCard(given.teacher, task);
-  const text = await locateText(
-    given.text,
-    { input: given.input, field: given.field },
-    known,
-    cache,
-  );
+  const { input, field, conventions } = given;
+  const text = await locateText(given.text, { input, field, conventions }, known, cache);
+  checkSettings(text.formats, { field, conventions });
   const data: Record<string, string> = { teacher: weights, ...text.data };
   // Soft targets follow the temperature, which `calibrate` can change in any but a shipped model.
   if (given.soft && !SHIPPED.map(shippedFolder).includes(teacher)) {
@@ -54,7 +51,12 @@ export async function locateDistillation(
   for (const id of given.corpora ?? []) data[`text.${id}`] = digestOf(id);
   return {
     absolute: { ...given, teacher, text: text.absolute },
-    portable: { ...given, teacher: basename(teacher), text: text.portable },
+    portable: {
+      ...given,
+      teacher: basename(teacher),
+      text: text.portable,
+      conventions: conventions && basename(conventions),
+    },
     data,
   };
 }

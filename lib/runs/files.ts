@@ -5,7 +5,7 @@ import { type CorpusSource, type OwnCorpus, readCorpus } from "../corpora/corpus
 import { corpusDigest } from "../corpora/fetch.ts";
 import { treebankFiles } from "../corpora/own_files.ts";
 import { corporaIn } from "../corpora/pooled.ts";
-import { checkSettings, formatOf, type TextReading } from "../corpora/sentences.ts";
+import { formatOf, type TextReading } from "../corpora/sentences.ts";
 import type { WordsSpec } from "../network/description.ts";
 import { notify } from "../support/errors.ts";
 import { exists, fileDigest } from "../support/files.ts";
@@ -101,7 +101,7 @@ export async function locateText(
   reading: TextReading,
   known: Record<string, string>,
   cache: DigestCache,
-): Promise<Located<string[]>> {
+): Promise<Located<string[]> & { formats: InputFormat[] }> {
   const absolute = await Promise.all(given.map(rereadable));
   const data: Record<string, string> = {};
   const formats: InputFormat[] = [];
@@ -111,8 +111,9 @@ export async function locateText(
     formats.push(format);
     if (format !== "tokens") data[`text.${i}.format`] = format;
   }
-  checkSettings(formats, reading);
-  return { absolute, portable: absolute.map((path) => basename(path)), data };
+  const { conventions } = reading;
+  if (conventions !== undefined) data["text.conventions"] = hashOf(resolveConventions(conventions));
+  return { absolute, portable: absolute.map((path) => basename(path)), data, formats };
 }
 
 /**

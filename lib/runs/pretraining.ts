@@ -3,7 +3,13 @@ import { basename } from "node:path";
 import { marksOfCorpus, shippedMarks } from "../corpora/benchmarks.ts";
 import { catalogue } from "../corpora/catalogue.ts";
 import { HeldOut } from "../corpora/held_out.ts";
-import { sentencesOf, TEXT_SETTINGS, TextFiles } from "../corpora/sentences.ts";
+import {
+  checkSettings,
+  formatOf,
+  sentencesOf,
+  TEXT_SETTINGS,
+  TextFiles,
+} from "../corpora/sentences.ts";
 import { openText, type Text } from "../corpora/text.ts";
 import { LanguageModelSettings } from "../models/language_model/entry.ts";
 import { PRETRAINED } from "../models/registry.ts";
@@ -12,7 +18,6 @@ import { TrainingSettings } from "../network/training.ts";
 import { fileDigest } from "../support/files.ts";
 import { rereadable } from "../support/pipes.ts";
 import { validate, z } from "../support/schema.ts";
-import { resolveConventions } from "../treebank/named_conventions.ts";
 import { withChanges } from "./changes.ts";
 import { leftOutOf, locateText } from "./files.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
@@ -25,7 +30,6 @@ const common = {
   text: TextFiles,
   ...TEXT_SETTINGS,
   language: z.string().optional(),
-  conventions: z.string().optional(),
   without: TextFiles.optional(),
   training: TrainingSettings,
   seed: z.int().nonnegative(),
@@ -118,10 +122,13 @@ export async function identifyPretraining(
 ): Promise<Pretraining> {
   const { input, field, language, conventions } = given;
   const reading = { input, field, language, conventions };
-  const { absolute: paths, data } = await locateText(given.text, reading, {}, new Map());
+  const { absolute: paths, data, formats } = await locateText(given.text, reading, {}, new Map());
   const without = await Promise.all((given.without ?? []).map(rereadable));
   for (const [i, path] of without.entries()) data[`without.${i}`] = await fileDigest(path);
-  if (conventions !== undefined) data.conventions = hashOf(resolveConventions(conventions));
+  checkSettings(
+    [...formats, ...await Array.fromAsync(without, (path) => formatOf(path, {}))],
+    reading,
+  );
 
   const marks = await shippedMarks();
   const linked = catalogue().filter((entry) => entry.linked);

@@ -27,6 +27,8 @@ const LONGEST = 20;
 const CAPITALISED = 0.1;
 /** A word's own vector can change without harm to any other word, so it learns faster. */
 const WORD_RATE = 5;
+/** The heads must raise a new class from far below the others. */
+const HEAD_RATE = 3;
 
 const WordTable = z.object({ words: z.array(z.string()), counts: z.array(z.number()) });
 
@@ -97,7 +99,11 @@ export function steady({ all }: Parameters, base: StoredNetwork, trees: number):
   const table = `words.${base.description.words.findIndex(({ kind }) => kind === "table")}.`;
   for (const [name, parameter] of all) {
     const isHead = ANNOTATIONS.some((column) => name.startsWith(`${column}.`));
-    const rate = name.startsWith(table) ? WORD_RATE : isHead ? 1 : Math.min(1, trees / ENOUGH);
+    const rate = name.startsWith(table)
+      ? WORD_RATE
+      : isHead
+      ? HEAD_RATE
+      : Math.min(1, trees / ENOUGH);
     Object.assign(parameter, { rate });
 
     // Trained classes score far below zero where they do not fit, so a fresh one would often win.

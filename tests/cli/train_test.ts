@@ -46,6 +46,11 @@ Deno.test("a flag that would be ignored is refused", async () => {
   const refusals = [
     [`${training} --corpus=sample-qaa`, "--corpus takes one value, not sample and sample-qaa"],
     [`${training} --params=spmrl --set=scoring=collins`, "the setting scoring is given two values"],
+    [`${training} --conventions=penn-historical`, "--conventions are for your own files"],
+    [
+      `distil ${tiny} ${sample("test.conllu")} --out=${folder.path("model")} --conventions=en-masc`,
+      "--conventions does not apply to text that is read as conllu",
+    ],
     [`${training} --no-annotate`, "--no-annotate does not apply to a constituency parser"],
     [`${training} --licence=Mine`, "for your own data; sample has its own"],
     [`calibrate ${folder.path("copy")} --corpus=sample --language=fr`, "is not joint"],

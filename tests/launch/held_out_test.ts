@@ -73,7 +73,7 @@ Deno.test("pre-training text loses the catalogue's held-out sentences and the us
   const over = (text, more = {}) =>
     pretrain("language-model", { ...quick, text: [folder.file("text.txt", text)], ...more });
   const clean = await over(linesOf(SOME));
-  const leaky = await over(OF_EWT + linesOf([...SOME, ...corpus.test]).replaceAll(" .\n", " !\n"));
+  const leaky = await over(OF_EWT + linesOf([...SOME, ...corpus.dev]).replaceAll(" .\n", " !\n"));
   const alike = await over(linesOf(SOME).replaceAll(" .\n", " !\n"));
   assertEquals(await weightsOf(leaky), await weightsOf(alike));
   assertNotEquals(await weightsOf(clean), await weightsOf(alike));

@@ -2,13 +2,13 @@
 import { assertEquals, assertNotEquals, assertRejects, assertStringIncludes } from "#assert";
 import { pretrain } from "../../lib/api.ts";
 import { prepareDataset } from "../../lib/launch/dataset.ts";
-import { Interrupted, ParselabError } from "../../lib/mod.ts";
+import { Interrupted, ParselabError, readTrees, wordsOf } from "../../lib/mod.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { identify } from "../../lib/runs/identify.ts";
 import { specify } from "../../lib/runs/specify.ts";
 import { range } from "../../lib/support/arrays.ts";
 import { streamItems } from "../../lib/support/lines.ts";
-import { CLI, scratch, start, withVariables } from "../support/harness.ts";
+import { CLI, sample, scratch, start, withVariables } from "../support/harness.ts";
 import { notices } from "../support/notices.ts";
 
 const WORDS = [["Owls", "do", "n't", "sing", ",", "sadly", "."], ["Rain", "fell", "."]];
@@ -75,6 +75,20 @@ Deno.test("the format and the field can be named, and a fault names its line", a
   for (const [path, more, cause] of refusals) {
     await assertRejects(async () => await taught(await student(path, more)), ParselabError, cause);
   }
+});
+
+Deno.test("historical trees give their words once their conventions are named", async () => {
+  const path = sample("historical/dev/voyage.psd");
+  await assertRejects(
+    async () => await taught(await student(path)),
+    ParselabError,
+    "penn-historical",
+  );
+  const conventions = "penn-historical";
+  assertEquals(
+    (await taught(await student(path, { conventions }))).map(({ words }) => words),
+    (await readTrees(path, { conventions })).map(wordsOf),
+  );
 });
 
 const DOUBTFUL = "Saw men with saws on hills by roads in May and June or not".split(" ");

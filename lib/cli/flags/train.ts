@@ -6,7 +6,7 @@ const conventions = (): Option =>
   new Option(
     "--conventions <name>",
     "brackets: how your files are cleaned: penn-historical, a catalogued corpus's id, or a JSON file",
-  ).conflicts("corpus");
+  );
 
 const TEXT = "files that `parse` reads, or of one tokenised sentence a line; plain or gzipped";
 const input = (): Option =>
@@ -126,7 +126,7 @@ export function addTrain(program: Command): void {
     .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["dev", "test"]))
     .option("--dev <path>", "your own trees, which choose the temperature; repeatable", collect)
     .option("--test <path>", "your own trees, on which it is checked; likewise", collect)
-    .addOption(conventions())
+    .addOption(conventions().conflicts("corpus"))
     .option("--language <code>", "which of a joint model's (default: that of --corpus)")
     .addOption(json())
     .action(async (model, flags) =>
