@@ -63,11 +63,11 @@ Deno.test("no sentence is tagged by a tagger that saw its tags", async () => {
   }
   // Each half of the training set, and the dev set, has a tag of its own.
   await using folder = scratch();
-  const tagged = (tag) =>
-    Deno.readTextFileSync(sample("dev.conllu")).replace(/^(\d+\t[^\t]+\t_\t)\w+/gm, `$1${tag}`);
+  const tagged = (tag, file = "dev.conllu") =>
+    Deno.readTextFileSync(sample(file)).replace(/^(\d+\t[^\t]+\t_\t)\w+/gm, `$1${tag}`);
   const corpus = {
     train: folder.file("train", tagged("A") + tagged("B")),
-    dev: folder.file("dev", tagged("C")),
+    dev: folder.file("dev", tagged("C", "test.conllu")),
   };
   const { examples } = await prepareDataset(
     await identify(specify("dependency", { corpus, scale: "smoke" })),
