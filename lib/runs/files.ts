@@ -1,14 +1,17 @@
 /** The files that a run reads: where they are, what a record calls them, and their digests. */
 import { basename } from "node:path";
 import { SPLITS, type Task } from "../corpora/catalogue.ts";
-import type { CorpusSource, OwnCorpus } from "../corpora/corpus.ts";
+import { type CorpusSource, type OwnCorpus, readCorpus } from "../corpora/corpus.ts";
 import { corpusDigest } from "../corpora/fetch.ts";
 import { treebankFiles } from "../corpora/own_files.ts";
 import { corporaIn } from "../corpora/pooled.ts";
+import { formatOf, type TextReading } from "../corpora/sentences.ts";
 import type { WordsSpec } from "../network/description.ts";
+import { notify } from "../support/errors.ts";
 import { exists, fileDigest } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
 import { rereadable } from "../support/pipes.ts";
+import type { InputFormat } from "../treebank/formats.ts";
 import { isConventionsName, resolveConventions } from "../treebank/named_conventions.ts";
 import { isPublishedGlove } from "../words/glove.ts";
 import { digestOf, hashOf } from "./hash.ts";
@@ -76,7 +79,41 @@ export async function locateCorpus(
     absolute.conventions = isConventionsName(conventions) ? conventions : userPath(conventions);
     portable.conventions = basename(conventions);
   }
-  return { absolute, portable, data };
+  const key = hashOf([task, data]);
+  if (!cache.has(key)) {
+    cache.set(key, readCorpus(task, absolute, false, notify).then(({ leftOut }) => `${leftOut}`));
+  }
+  return {
+    absolute,
+    portable,
+    data: { ...data, ...leftOutOf("corpus", Number(await cache.get(key))) },
+  };
+}
+
+/** A run that leaves sentences out must never find the record of one that learned them. */
+export function leftOutOf(role: string, count: number): Record<string, string> {
+  return count > 0 ? { [`${role}.leftOut`]: `${count}` } : {};
+}
+
+/** Unlabelled text. A file's format is hashed, unless it is that of one tokenised sentence a line. */
+export async function locateText(
+  given: readonly string[],
+  reading: TextReading,
+  known: Record<string, string>,
+  cache: DigestCache,
+): Promise<Located<string[]> & { formats: InputFormat[] }> {
+  const absolute = await Promise.all(given.map(rereadable));
+  const data: Record<string, string> = {};
+  const formats: InputFormat[] = [];
+  for (const [i, path] of absolute.entries()) {
+    data[`text.${i}`] = await digestOrKnown(path, known[`text.${i}`], cache);
+    const format = exists(path) ? await formatOf(path, reading) : "tokens";
+    formats.push(format);
+    if (format !== "tokens") data[`text.${i}.format`] = format;
+  }
+  const { conventions } = reading;
+  if (conventions !== undefined) data["text.conventions"] = hashOf(resolveConventions(conventions));
+  return { absolute, portable: absolute.map((path) => basename(path)), data, formats };
 }
 
 /**
