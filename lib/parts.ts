@@ -1,6 +1,6 @@
 /**
  * Layers, decoders and the training loop, for people who build their own models. As with
- * `lib/mod.ts`, a program written against it keeps working in later releases. Importing this file
+ * `lib/mod.ts`, what the manual shows of it keeps working in later releases. Importing this file
  * loads TensorFlow.
  *
  * @module

@@ -13,6 +13,7 @@ const CONTENTS = [
   "deno.lock",
   "environment.yml",
   "README.md",
+  "CHANGELOG.md",
   "LICENSE",
   "CITATION.cff",
 ];

@@ -1,4 +1,4 @@
-import { type JobState, statesOf, submit } from "../launch/slurm.ts";
+import { asksForGpu, type JobState, statesOf, submit } from "../launch/slurm.ts";
 import { type Job, jobsOf, launchOf } from "../launch/jobs.ts";
 import type { Scale } from "../models/presets.ts";
 import type { Plan } from "../runs/plan.ts";
@@ -43,6 +43,9 @@ export async function run(name: string, sbatch: string[], flags: Flags): Promise
   const options = { scale, only, train: "missing" } as const;
   if (on === "local" && sbatch.length > 0) {
     throw new ParselabError(`"${sbatch[0]}" would go to sbatch, which needs --on slurm`);
+  }
+  if (asksForGpu(sbatch) && on === "slurm" && !Deno.env.get("PARSELAB_DEVICE")) {
+    Deno.env.set("PARSELAB_DEVICE", "cuda");
   }
   const environment = await ensureEnvironment();
   const launch = launchOf(name, scale, environment);

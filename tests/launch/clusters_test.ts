@@ -2,7 +2,7 @@
 import { assertEquals, assertMatch, assertRejects } from "#assert";
 import { asksForGpu, statesOf, submit } from "../../lib/launch/slurm.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
-import { scratch, withVariables } from "../support/harness.ts";
+import { parselab, scratch, withVariables } from "../support/harness.ts";
 
 const OPTIONS = `#!/bin/sh
 cd "$(dirname "$0")"
@@ -114,4 +114,18 @@ Deno.test("each way of asking sbatch for a GPU is known, and no other option is 
   assertEquals(others.split("|").filter(asks), []);
   using _ = withVariables({ SBATCH_GRES: "gpu:1" });
   assertEquals([asks(""), asks("--gres=gpu:0")], [true, false]);
+});
+
+Deno.test("asking Slurm for a GPU sets up for one, unless PARSELAB_DEVICE says otherwise", async () => {
+  await using folder = scratch();
+  Deno.chmodSync(folder.file("conda", '#!/bin/sh\necho "$@" >&2; exit 1'), 0o755);
+  const build = async (option, PARSELAB_DEVICE = "") => {
+    const env = { PARSELAB_CACHE: folder.path("cache"), PATH: folder.path(), PARSELAB_DEVICE };
+    const { err } = await parselab(["run", "baselines", "--on=slurm", "--", option], { env });
+    return /libtensorflow=[\d.]+=(\w+)/.exec(err)[1];
+  };
+  assertEquals(
+    [await build("--gres=gpu:1"), await build("--mem=1G"), await build("--gpus=1", "cpu")],
+    ["cuda", "cpu", "cpu"],
+  );
 });

@@ -218,7 +218,7 @@ Deno.test("pre-training learns, resumes, reports overlap, and serves both parser
     ["pretrain", "word-order", text, "--scale=smoke", `--out=${out}`, "--licence=Mine"],
     { env: folder.emptyCache() },
   );
-  assert(/Warning: .* 2 of sample.*\n.*Not checked.* en-masc/.test(err), err);
+  assert(err.includes("2 unlabelled sentence(s) are also in dev or test"), err);
 
   const stop = new AbortController();
   const options = { text: [text], scale: "smoke", onProgress() {} };
@@ -232,7 +232,7 @@ Deno.test("pre-training learns, resumes, reports overlap, and serves both parser
   assertEquals((await readModel(resumed)).networks["word-order"].weights, weights);
   const { loss, uniformLoss } = record.dev.scores;
   assert(
-    loss < 0.85 * uniformLoss && record.overlap.sample === 2,
+    loss < 0.85 * uniformLoss && record.leftOut.text === 2,
     JSON.stringify(record.dev.scores),
   );
 
