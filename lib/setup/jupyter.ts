@@ -21,19 +21,17 @@ export interface Jupyter {
   readonly kernel: KernelSpec;
 }
 
-/** PARSELAB_SCALE is left out: it belongs to one run of a notebook, and not to the machine. */
-const MACHINE_SETTINGS = [
-  "PARSELAB_DEVICE",
-  "PARSELAB_BACKEND",
-  "PARSELAB_KERNELS",
-  "PARSELAB_THREADS",
-];
+/** These belong to one run of a notebook, and not to the machine. */
+const PASSING_SETTINGS = ["PARSELAB_SCALE", "PARSELAB_KERNEL_PROXY"];
 
 /** The settings in force, for a kernel that is started from a desktop, with none of this shell's. */
 export function kernelSettings(): Record<string, string> {
-  const machine = MACHINE_SETTINGS.map((name) => [name, Deno.env.get(name) ?? ""]);
-  const all = [...Object.entries(folderSettings()), ...machine];
-  return Object.fromEntries(all.filter(([, value]) => value));
+  const all = Object.entries({ ...Deno.env.toObject(), ...folderSettings() });
+  return Object.fromEntries(
+    all.filter(([name, value]) =>
+      value && name.startsWith("PARSELAB_") && !PASSING_SETTINGS.includes(name)
+    ).sort(),
+  );
 }
 
 /** The pinned Deno's kernel, behind the proxy of `notebook_kernel.py`. */

@@ -2,7 +2,7 @@
 
     python notebook_kernel.py LIB_FOLDER DENO jupyter --kernel --conn CONNECTION_FILE
 
-It relays the shell, stdin and iopub channels; Deno binds control and the heartbeat itself.
+It binds every channel, since Deno has no transport but TCP, and reaches Deno on the loopback.
 docs/notebooks.md says what changes for the user.
 """
 import contextlib
@@ -14,6 +14,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import deque
 
@@ -86,6 +87,19 @@ def shorten(error):
         error["traceback"] = [f"{error['ename']}: {error['evalue']}"]
 
 
+def address(connection, channel):
+    transport = connection.get("transport", "tcp")
+    separator = ":" if transport == "tcp" else "-"
+    return f"{transport}://{connection['ip']}{separator}{connection[channel + '_port']}"
+
+
+def beat(connection):
+    """Echoes the heartbeat, in a thread that nothing keeps busy."""
+    socket = zmq.Context().socket(zmq.ROUTER)
+    socket.bind(address(connection, "hb"))
+    threading.Thread(target=zmq.proxy, args=(socket, socket), daemon=True).start()
+
+
 class Cell:
     """The request that Deno is executing."""
 
@@ -107,18 +121,19 @@ class Proxy:
         self.waiting = deque()  # Requests that Deno has not been sent yet.
         self.cell = None
 
-        kinds = {"shell": zmq.ROUTER, "stdin": zmq.ROUTER, "iopub": zmq.PUB}
+        kinds = {"shell": zmq.ROUTER, "stdin": zmq.ROUTER, "control": zmq.ROUTER, "iopub": zmq.PUB}
         self.front = {name: self.socket(kind) for name, kind in kinds.items()}
         for name, socket in self.front.items():
-            socket.bind(f"tcp://{outer['ip']}:{outer[name + '_port']}")
+            socket.bind(address(outer, name))
+        beat(outer)
 
-        kept = {name: outer[name] for name in ("ip", "control_port", "hb_port", "signature_scheme")}
-        _, inner = write_connection_file(inner_file, key=self.session.key, **kept)
+        signing = {"key": self.session.key, "signature_scheme": outer["signature_scheme"]}
+        _, inner = write_connection_file(inner_file, ip="127.0.0.1", **signing)
         kinds = {"shell": zmq.DEALER, "stdin": zmq.DEALER, "control": zmq.DEALER, "iopub": zmq.SUB}
         self.back = {name: self.socket(kind) for name, kind in kinds.items()}
         for name, socket in self.back.items():
             socket.identity = self.session.bsession  # Deno routes a prompt by the shell's identity.
-            socket.connect(f"tcp://{inner['ip']}:{inner[name + '_port']}")
+            socket.connect(address(inner, name))
         self.back["iopub"].subscribe(b"")
 
         # Jupyter signals the whole process group. Deno ignores that until its prelude has run.
@@ -258,10 +273,11 @@ class Proxy:
             self.relay(self.front["shell"], self.on_request)
         self.forward("shell", *cell.reply)
         self.forward("iopub", *cell.idle)
+        count = cell.reply[1]["content"]["execution_count"]
         withdrawn = [item for item in self.waiting if stops and item[1]["msg_type"] == "execute_request"]
         for item in withdrawn:
             self.waiting.remove(item)
-            self.answer(*item, {"status": "aborted"})
+            self.answer(*item, {"status": "aborted", "execution_count": count})
 
     def advance(self):
         """Deno gets one cell at a time, so that those behind it can still be withdrawn."""
@@ -287,7 +303,8 @@ class Proxy:
             self.back["iopub"]: self.on_broadcast,
             self.front["stdin"]: functools.partial(self.send, self.back["stdin"]),
             self.back["stdin"]: functools.partial(self.send, self.front["stdin"]),
-            self.back["control"]: lambda *_: None,
+            self.front["control"]: functools.partial(self.send, self.back["control"]),
+            self.back["control"]: functools.partial(self.forward, "control"),
         }
         poller = zmq.Poller()
         for socket in routes:
@@ -298,6 +315,9 @@ class Proxy:
             self.advance()
             for socket, _ in poller.poll(100):
                 self.relay(socket, routes[socket])
+        # Deno may have gone before its reply to a shutdown was passed on.
+        if self.back["control"].poll(100):
+            self.relay(self.back["control"], routes[self.back["control"]])
 
 
 def main():

@@ -3,17 +3,17 @@ import http from "node:http";
 import { json } from "node:stream/consumers";
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "#assert";
 import { describe } from "../../lib/display/progress.ts";
-import { ensureJupyter } from "../../lib/setup/jupyter.ts";
+import { ensureJupyter, kernelSettings } from "../../lib/setup/jupyter.ts";
 import { isNumbered, sameResults } from "../../lib/site/notebooks.ts";
 import { packagePath } from "../../lib/support/paths.ts";
-import { CLI, run, scratch, start } from "../support/harness.ts";
+import { CLI, run, scratch, start, withVariables } from "../support/harness.ts";
 
 /** Carries out groups of the steps of tests/support/kernel.py, in order, in one kernel. */
-async function drive(cwd, groups) {
+async function drive(cwd, groups, transport = "tcp") {
   const { program, env } = await ensureJupyter();
   const driver = packagePath("tests", "support", "kernel.py");
   const stdin = JSON.stringify(Object.values(groups).flat());
-  const { code, out, err } = await run(program("python"), [driver], { env, cwd, stdin });
+  const { code, out, err } = await run(program("python"), [driver, transport], { env, cwd, stdin });
   assertEquals(code, 0, err);
   const results = JSON.parse(out);
   return Object.fromEntries(
@@ -69,6 +69,24 @@ Deno.test("a new notebook's kernel", async (t) => {
     assertEquals(got.example[0].traceback, null);
     assertStringIncludes(Deno.readTextFileSync(folder.path("paper", "tree.svg")), ">bark<");
   });
+});
+
+Deno.test("a kernel serves over ipc, counts the cells that it withdraws, and shuts down", async () => {
+  await using folder = scratch();
+  const got = await drive(folder.path(), {
+    counts: [{ counts: ['prompt("Go?")', 'throw new Error("no")', "1"] }],
+    stopped: [{ run: 'console.log("go"); while (true);', interruptAt: "go" }],
+    end: [{ shutDown: true }],
+  }, "ipc");
+  assertEquals(got.counts, [[["ok", 1], ["error", 2], ["aborted", 2]]]);
+  assertMatch(got.stopped[0].traceback[0], /^Interrupted/);
+  assertEquals(got.end, [["ping", 0]]);
+});
+
+Deno.test("a registered kernel keeps every setting but the scale", () => {
+  using _ = withVariables({ PARSELAB_PRODUCTS: "single", PARSELAB_SCALE: "smoke" });
+  const { PARSELAB_PRODUCTS, PARSELAB_SCALE } = kernelSettings();
+  assertEquals([PARSELAB_PRODUCTS, PARSELAB_SCALE], ["single", undefined]);
 });
 
 Deno.test("the tour's kernel", async (t) => {

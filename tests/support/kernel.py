@@ -1,11 +1,19 @@
-"""Drives the notebook kernel as JupyterLab does. Reads a list of steps, and prints their results."""
+"""Drives the notebook kernel as JupyterLab does. Reads a list of steps, and prints their results.
+
+    kernel.py [TRANSPORT]
+"""
 import json
 import sys
 
-from jupyter_client.manager import start_new_kernel
+import zmq
+from jupyter_client.manager import KernelManager
 
 TIMEOUT = 300
-manager, client = start_new_kernel(kernel_name="deno", startup_timeout=TIMEOUT)
+manager = KernelManager(kernel_name="deno", transport=(sys.argv[1:] or ["tcp"])[0])
+manager.start_kernel()
+client = manager.client()
+client.start_channels()
+client.wait_for_ready(timeout=TIMEOUT)
 
 
 def run(code, interrupt_at=None):
@@ -49,7 +57,31 @@ def run_all(cells, typed=None, interrupt=False):
     return [reply.get("evalue") or reply["status"] for reply in replies]
 
 
+def counts(cells):
+    """The status and the count in each reply, where the first cell holds the others back."""
+    for cell in cells:
+        client.execute(cell, allow_stdin=True)
+    client.get_stdin_msg(timeout=TIMEOUT)
+    client.stdin_channel.send(client.session.msg("input_reply", {"status": "ok", "value": ""}))
+    replies = [client.get_shell_msg(timeout=TIMEOUT)["content"] for _ in cells]
+    return [[reply["status"], reply.get("execution_count")] for reply in replies]
+
+
+def shut_down():
+    """What the heartbeat echoes, and how the kernel ends when it is asked to."""
+    heart = manager.connect_hb()
+    heart.setsockopt(zmq.RCVTIMEO, 1000 * TIMEOUT)
+    heart.send(b"ping")
+    echo = heart.recv().decode()
+    client.shutdown()
+    return [echo, manager.provisioner.process.wait(TIMEOUT)]
+
+
 def carry_out(step):
+    if "counts" in step:
+        return counts(step["counts"])
+    if "shutDown" in step:
+        return shut_down()
     if "run" in step:
         return run(step["run"], step.get("interruptAt"))
     if "runAll" in step:
