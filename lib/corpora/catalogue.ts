@@ -50,6 +50,8 @@ const Open = Common.extend({
   /** The GitHub repository. A corpus that ships in `data/sample` has none. */
   source: z.string().optional(),
   commit: z.string().optional(),
+  /** File by file, unless `archive`: the whole repository, in one request. Some are gigabytes. */
+  route: z.enum(["files", "archive"]).optional(),
   /** SHA-256 over the sorted paths and contents of the files. */
   digest: z.string(),
   /** The folder, in the repository, of the files that are named below. */

@@ -1,209 +1,147 @@
-/** Downloads that resume, wait when a server says so, and keep a token to the host it is for. */
+/** Downloads that resume, and never join the parts of two versions of a file. */
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, notify, ParselabError } from "../support/errors.ts";
-import { exists, fileError, remove } from "../support/files.ts";
+import { exists, fileError, isWebPage, remove, textOf, writeAtomically } from "../support/files.ts";
+import {
+  type Access,
+  ask,
+  DownloadError,
+  isPassing,
+  MOST_FAILURES,
+  networkError,
+  persist,
+  watchdog,
+  webPageError,
+} from "./http.ts";
 
-/** Failures in a row that bring no new byte. */
-const MOST_FAILURES = 3;
-/** Orders to wait, in a row. */
-const MOST_WAITS = 5;
-const LONGEST_WAIT_SECONDS = 300;
-const MOST_REDIRECTS = 10;
-const STALL_SECONDS = 60;
-/** A timer cannot be set much later than this. */
-const LONGEST_STALL_SECONDS = 2_000_000;
+export { DownloadError, withAdvice } from "./http.ts";
 
 /** Receives the bytes so far and, where the server says, the size of the file. */
 export type DownloadProgress = (received: number, total?: number) => void;
 
-export interface Access {
-  /** It goes to the address's own origin, and to no other. */
-  readonly token?: string;
-  /** How long the server may be silent. */
-  readonly stallSeconds?: number;
+interface Transfer extends Access {
+  readonly url: string;
+  readonly path: string;
+  readonly onProgress?: DownloadProgress;
+  /** Whether the address always has the same bytes, as one that names a commit does. */
+  readonly fixed: boolean;
+  /** The version that the caller has, and need not be sent again. */
+  readonly held?: string;
 }
 
-/** A fault of the network or the server, as opposed to one of the disk. */
-export class DownloadError extends ParselabError {
-  /** The server's refusal, if it answered. */
-  constructor(url: string, cause: string, readonly answer?: Pick<Response, "status" | "headers">) {
-    super(`could not download ${url}: ${cause}`);
-  }
-
-  /** Whether the server says that it has had too many requests. GitHub may say so with a 403. */
-  get throttled(): boolean {
-    if (!this.answer) return false;
-    const { status, headers } = this.answer;
-    if (status === 429 || headers.get("x-ratelimit-remaining") === "0") return true;
-    return (status === 403 || status === 503) && headers.has("retry-after");
-  }
-
-  /** Whether asking again would bring the same answer. */
-  get final(): boolean {
-    const status = this.answer?.status ?? 500;
-    return status < 500 && status !== 408 && status !== 416 && !this.throttled;
-  }
-}
-
-/** How long the server asks us to wait: a number of seconds, a date, or the end of a quota. */
-function secondsAsked(headers: Headers): number | undefined {
-  const retryAfter = headers.get("retry-after") ?? "";
-  if (/^\d+$/.test(retryAfter)) return Number(retryAfter);
-  const end = Date.parse(retryAfter) || 1000 * Number(headers.get("x-ratelimit-reset"));
-  // The server's own clock, since ours may be wrong.
-  const now = Date.parse(headers.get("date") ?? "") || Date.now();
-  return end ? Math.max(0, Math.ceil((end - now) / 1000)) : undefined;
-}
-
-/** Repeats `attempt` while that may help. The count starts again whenever `progress` grows. */
-async function persist<T>(
-  url: string,
-  attempt: () => Promise<T>,
-  progress: () => number = () => 0,
-): Promise<T> {
-  let furthest = progress();
-  let failures = 0;
-  let waits = 0;
-  while (true) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof DownloadError) || error.final) throw error;
-      if (progress() > furthest) {
-        furthest = progress();
-        failures = 0;
-        waits = 0;
-      }
-      if (!error.throttled) {
-        failures += 1;
-        if (failures === MOST_FAILURES) throw error;
-        await sleep(200 * failures);
-        continue;
-      }
-      waits += 1;
-      const { host } = new URL(url);
-      const seconds = secondsAsked(error.answer!.headers) ?? 2 ** waits;
-      if (waits > MOST_WAITS || seconds > LONGEST_WAIT_SECONDS) {
-        const minutes = Math.max(1, Math.ceil(seconds / 60));
-        const cause = `${host} is limiting requests (${error.answer!.status}); ` +
-          `try again in ${minutes} minute(s)`;
-        throw new DownloadError(url, cause, error.answer);
-      }
-      notify(`${host} is limiting requests; waiting ${seconds} s`);
-      await sleep(1000 * seconds);
-    }
-  }
-}
-
-interface Asking {
-  readonly method: "GET" | "HEAD";
-  readonly token?: string;
-  /** The first byte that is wanted. */
-  readonly from?: number;
-  readonly signal: AbortSignal;
-}
-
-/** Follows redirects, and drops the token at the first that leaves the origin. */
-async function ask(url: string, { method, token, from, signal }: Asking): Promise<Response> {
-  const headers = new Headers({ "accept-encoding": "identity" });
-  if (token) headers.set("authorization", `Bearer ${token}`);
-  if (from) headers.set("range", `bytes=${from}-`);
-  let address = new URL(url);
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const response = await fetch(address, { method, headers, signal, redirect: "manual" });
-    if (response.ok) return response;
-    await response.body?.cancel();
-    const location = response.headers.get("location");
-    if (response.status >= 400 || !location) {
-      throw new DownloadError(url, `the server answered ${response.status}`, response);
-    }
-    const next = new URL(location, address);
-    if (!/^https?:$/.test(next.protocol)) throw new Error(`it redirects to ${next}`);
-    if (next.origin !== address.origin) {
-      // The hub describes a large file in the redirect to its storage, which does not.
-      if (method === "HEAD" && response.headers.has("x-repo-commit")) return response;
-      headers.delete("authorization");
-    }
-    address = next;
-  }
-  throw new Error("it redirects without end");
-}
-
-function networkError(url: string, error: unknown): ParselabError {
-  if (error instanceof ParselabError) return error;
-  // fetch says only "fetch failed", and keeps the reason in the cause.
-  const cause = error instanceof Error && error.cause ? error.cause : error;
-  return new DownloadError(url, messageOf(cause).split("\n")[0]);
-}
-
-/** Aborts its signal unless it is fed in time. */
-function watchdog(seconds = STALL_SECONDS): Disposable & { signal: AbortSignal; feed(): void } {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(new Error(`no data for ${seconds} s`));
-  const delay = 1000 * Math.min(seconds, LONGEST_STALL_SECONDS);
-  let timer = setTimeout(abort, delay);
-  return {
-    signal: controller.signal,
-    feed(): void {
-      clearTimeout(timer);
-      timer = setTimeout(abort, delay);
-    },
-    [Symbol.dispose]: () => clearTimeout(timer),
-  };
-}
-
-export function headersOf(url: string, { token, stallSeconds }: Access = {}): Promise<Headers> {
-  return persist(url, async () => {
-    using stalled = watchdog(stallSeconds);
-    try {
-      const response = await ask(url, { method: "HEAD", token, signal: stalled.signal });
-      await response.body?.cancel();
-      return response.headers;
-    } catch (error) {
-      throw networkError(url, error);
-    }
-  });
-}
-
+/** What has arrived of a download that is not finished. */
+export const partOf = (path: string): string => `${path}.part`;
+const versionPath = (path: string): string => `${path}.version`;
 const sizeOf = (path: string): number => exists(path) ? Deno.statSync(path).size : 0;
 
-/** Adds the rest of `url` to the file `part`. */
-async function fetchRest(
-  url: string,
+async function discardPart(path: string): Promise<void> {
+  await remove(partOf(path));
+  await remove(versionPath(path));
+}
+
+/** What tells these bytes from any others at their address (RFC 9110, 8.8), or else "". */
+function versionOf(headers: Headers): string {
+  const [tag, modified, now] = ["etag", "last-modified", "date"]
+    .map((name) => headers.get(name) ?? "");
+  if (tag && !tag.startsWith("W/")) return tag;
+  // Within the second of its last change, a file can change again and keep its date.
+  return Date.parse(modified) < Date.parse(now) ? modified : "";
+}
+
+async function append(
+  response: Response,
   part: string,
-  { token, stallSeconds }: Access,
-  onProgress?: DownloadProgress,
+  onProgress: DownloadProgress,
 ): Promise<void> {
   const diskFault = (error: unknown): Promise<never> => Promise.reject(fileError(part, error));
-  using stalled = watchdog(stallSeconds);
-  try {
-    const from = sizeOf(part);
-    const response = await ask(url, { method: "GET", token, from, signal: stalled.signal });
-    let received = response.status === 206 ? from : 0;
-    const length = response.headers.get("content-length");
-    const total = length === null ? undefined : received + Number(length);
-    const mode = received > 0 ? { append: true } : { write: true, create: true, truncate: true };
-    using file = await Deno.open(part, mode).catch(diskFault);
-    for await (const chunk of response.body ?? []) {
-      stalled.feed();
-      let written = 0;
-      while (written < chunk.length) {
-        written += await file.write(chunk.subarray(written)).catch(diskFault);
-      }
-      received += chunk.length;
-      onProgress?.(received, total);
+  let received = sizeOf(part);
+  const length = response.headers.get("content-length");
+  const total = length === null ? undefined : received + Number(length);
+  using file = await Deno.open(part, { append: true, create: true }).catch(diskFault);
+  for await (const chunk of response.body ?? []) {
+    let written = 0;
+    while (written < chunk.length) {
+      written += await file.write(chunk.subarray(written)).catch(diskFault);
     }
+    received += chunk.length;
+    onProgress(received, total);
+  }
+}
+
+/** Adds the rest of the file to its part, unless it is the one held. Returns its version. */
+async function fetchRest(transfer: Transfer): Promise<string> {
+  const { url, path, token, fixed, held } = transfer;
+  const begun = textOf(versionPath(path));
+  const from = fixed || begun ? sizeOf(partOf(path)) : 0;
+  const headers = {
+    ...from > 0 && { range: `bytes=${from}-`, ...begun && { "if-range": begun } },
+    // A date is compared here, since servers take an older file for an unchanged one.
+    ...held && !held.endsWith(" GMT") && { "if-none-match": held },
+  };
+  using stalled = watchdog(transfer.stallSeconds);
+  try {
+    const response = await ask(url, { method: "GET", headers, token, signal: stalled.signal });
+    const version = versionOf(response.headers);
+    if (held && (response.status === 304 || version === held)) {
+      await response.body?.cancel();
+      return held;
+    }
+    if (response.status !== 206) {
+      await discardPart(path);
+      await writeAtomically(versionPath(path), version);
+    } else if (begun && version && version !== begun) {
+      // Some servers obey Range, and ignore If-Range.
+      await response.body?.cancel();
+      await discardPart(path);
+      throw new DownloadError(url, "the file there has changed");
+    }
+    await append(response, partOf(path), (received, total) => {
+      stalled.feed();
+      transfer.onProgress?.(received, total);
+    });
+    if (!await isWebPage(partOf(path))) return version;
+    await discardPart(path);
+    throw webPageError(url, response);
   } catch (error) {
     // The part is no shorter than the file, so it is of some other file.
-    if (error instanceof DownloadError && error.answer?.status === 416) await remove(part);
+    if (error instanceof DownloadError && error.answer?.status === 416) await discardPart(path);
     throw networkError(url, error);
   }
 }
 
+/** The count of failures starts again with each one that has brought new bytes. */
+async function fetchWhole(transfer: Transfer): Promise<string> {
+  const part = partOf(transfer.path);
+  let furthest = sizeOf(part);
+  const attempt = (): Promise<string | undefined> =>
+    fetchRest(transfer).catch((error) => {
+      if (!isPassing(error) || sizeOf(part) <= furthest) throw error;
+      furthest = sizeOf(part);
+      return undefined;
+    });
+  let version = await persist(transfer.url, attempt);
+  while (version === undefined) version = await persist(transfer.url, attempt, MOST_FAILURES - 1);
+  return version;
+}
+
+async function carryOut(transfer: Transfer): Promise<string> {
+  const { path, held } = transfer;
+  try {
+    await Deno.mkdir(dirname(path), { recursive: true });
+    const version = await fetchWhole(transfer);
+    if (!held || version !== held) await Deno.rename(partOf(path), path);
+    await discardPart(path);
+    return version;
+  } catch (error) {
+    if (error instanceof DownloadError) throw error;
+    // A full disk gets its room back.
+    await discardPart(path).catch(() => {});
+    throw fileError(path, error);
+  }
+}
+
 /**
- * Fetches `url` to `path`, unless it is there. A cut-off transfer goes on where it stopped, in this
- * call or the next.
+ * Fetches a file that never changes to `path`, unless it is there. A cut-off transfer goes on where
+ * it stopped, in this call or the next.
  */
 export async function download(
   url: string,
@@ -211,22 +149,19 @@ export async function download(
   onProgress?: DownloadProgress,
   access: Access = {},
 ): Promise<void> {
-  if (exists(path)) return;
-  const part = `${path}.part`;
-  try {
-    await Deno.mkdir(dirname(path), { recursive: true });
-    await persist(url, () => fetchRest(url, part, access, onProgress), () => sizeOf(part));
-    await Deno.rename(part, path);
-  } catch (error) {
-    if (error instanceof DownloadError) throw error;
-    // A full disk gets its room back.
-    await remove(part).catch(() => {});
-    throw fileError(path, error);
-  }
+  if (!exists(path)) await carryOut({ url, path, onProgress, ...access, fixed: true });
 }
 
-/** A failed download's message, with what the user can do about it. */
-export function withAdvice(error: DownloadError, ...advice: string[]): ParselabError {
-  const resumes = error.final ? [] : ["Run the command again, and it resumes where it stopped."];
-  return new ParselabError([error.message, ...resumes, ...advice].join("\n"), { cause: error });
+/**
+ * Fetches a file that may change, and returns its version, which is "" if the server names none.
+ * Nothing is written to `path` if that version is the one `held`.
+ */
+export function downloadIfChanged(
+  url: string,
+  path: string,
+  held: string | undefined,
+  onProgress?: DownloadProgress,
+  access: Access = {},
+): Promise<string> {
+  return carryOut({ url, path, onProgress, ...access, fixed: false, held });
 }

@@ -4,9 +4,9 @@ import { notify, ParselabError } from "../support/errors.ts";
 import { exists, fileDigest, fileError, remove, sha256, withLock } from "../support/files.ts";
 import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
 import { statusLine } from "../support/status.ts";
-import { DamagedArchive, pack, unpack } from "./archive.ts";
+import { pack, unpack } from "./archive.ts";
 import { type CorpusEntry, pathsOf } from "./catalogue.ts";
-import { download, DownloadError, type DownloadProgress, withAdvice } from "./download.ts";
+import { download, DownloadError, withAdvice } from "./download.ts";
 
 /** One SHA-256 over each file's path and SHA-256, in order. A missing file counts as "missing". */
 export async function corpusDigest(folder: string, paths: readonly string[]): Promise<string> {
@@ -23,10 +23,6 @@ async function isIntact(entry: CorpusEntry, folder: string): Promise<boolean> {
 }
 
 const GITHUB = "https://github.com/";
-/** For more files than this, the repository's archive is tried first. */
-const FEW_FILES = 20;
-/** Some repositories are hundreds of megabytes. An archive may take this much for each request saved. */
-const BYTES_PER_REQUEST = 100_000;
 
 export function fileUrl({ source, commit }: CorpusEntry, path: string): string {
   const host = source!.replace(GITHUB, "https://raw.githubusercontent.com/");
@@ -42,39 +38,9 @@ function tokenFor({ source }: CorpusEntry): string | undefined {
   return Deno.env.get("GITHUB_TOKEN")?.trim() || undefined;
 }
 
-class TooLarge extends ParselabError {}
-
-/** The corpus out of its repository's archive, if that can be had, is small enough and is right. */
-async function tryArchive(
-  entry: CorpusEntry,
-  scratch: string,
-  mostBytes: number,
-): Promise<string | undefined> {
-  const archive = join(scratch, "repository.tar.gz");
-  const files = join(scratch, "files");
-  using status = statusLine();
-  const show = status.bytes(entry.id);
-  // GitHub seldom tells an archive's size beforehand.
-  const watch: DownloadProgress = (received, total) => {
-    if ((total ?? received) > mostBytes) throw new TooLarge();
-    show(received, total);
-  };
-  try {
-    await download(archiveUrl(entry), archive, watch, { token: tokenFor(entry) });
-    await unpack(archive, pathsOf(entry), files);
-    // A repository can have git change line ends in its archives.
-    if (await isIntact(entry, files)) return files;
-  } catch (error) {
-    if (error instanceof DownloadError) return undefined;
-    if (!(error instanceof TooLarge || error instanceof DamagedArchive)) throw error;
-  }
-  await remove(scratch);
-  return undefined;
-}
-
 function adviceOn(error: DownloadError, entry: CorpusEntry): string[] {
   const advice: string[] = [];
-  if (tokenFor(entry) && error.final) {
+  if (tokenFor(entry) && error.final && error.answer!.status >= 400) {
     advice.push("GitHub also answers so if GITHUB_TOKEN has expired; try without it.");
   }
   if (!tokenFor(entry) && error.throttled) {
@@ -86,26 +52,30 @@ function adviceOn(error: DownloadError, entry: CorpusEntry): string[] {
   return advice;
 }
 
-/** Returns the folder, `draft` or one inside it, that holds the files. */
-async function downloadCorpus(entry: CorpusEntry, draft: string): Promise<string> {
-  const paths = pathsOf(entry);
-  const missing = paths.filter((path) => !exists(join(draft, path))).length;
-  const scratch = join(draft, ".archive");
-  if (missing > FEW_FILES) {
-    const unpacked = await tryArchive(entry, scratch, missing * BYTES_PER_REQUEST);
-    if (unpacked) return unpacked;
-  }
-  using status = statusLine();
-  try {
+/** The ways to download a corpus. Each returns the folder, `draft` or one in it, with the files. */
+const ROUTES = {
+  async files(entry: CorpusEntry, draft: string): Promise<string> {
+    const paths = pathsOf(entry);
+    using status = statusLine();
     for (const [i, path] of paths.entries()) {
       const progress = status.bytes(`${entry.id}, file ${i + 1} of ${paths.length}`);
       await download(fileUrl(entry, path), join(draft, path), progress, { token: tokenFor(entry) });
     }
-  } catch (error) {
+    return draft;
+  },
+  async archive(entry: CorpusEntry, draft: string): Promise<string> {
+    const [archive, files] = [join(draft, "repository.tar.gz"), join(draft, "files")];
+    using status = statusLine();
+    await download(archiveUrl(entry), archive, status.bytes(entry.id), { token: tokenFor(entry) });
+    await unpack(archive, pathsOf(entry), files, archiveUrl(entry));
+    return files;
+  },
+};
+
+function downloadCorpus(entry: CorpusEntry, draft: string): Promise<string> {
+  return ROUTES[entry.route ?? "files"](entry, draft).catch((error) => {
     throw error instanceof DownloadError ? withAdvice(error, ...adviceOn(error, entry)) : error;
-  }
-  await remove(scratch);
-  return draft;
+  });
 }
 
 const mirrorPath = (mirror: string, { id }: CorpusEntry): string => join(mirror, `${id}.tar.gz`);

@@ -5,10 +5,20 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { notify, ParselabError, quote } from "../support/errors.ts";
-import { exists, fileDigest, remove, withLock, writeAtomically } from "../support/files.ts";
+import {
+  checkSize,
+  exists,
+  fileDigest,
+  remove,
+  textOf,
+  withLock,
+  writeAtomically,
+} from "../support/files.ts";
 import { cachePath, userPath } from "../support/paths.ts";
+import { LARGEST_JSON } from "../support/schema.ts";
 import { statusLine } from "../support/status.ts";
-import { type Access, download, DownloadError, headersOf, withAdvice } from "./download.ts";
+import { download, type DownloadProgress } from "./download.ts";
+import { type Access, DownloadError, headersOf, withAdvice } from "./http.ts";
 
 /** `NAME` or `NAME@REVISION`, where a revision is a branch, a tag or a commit. */
 export const HUB_NAME = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/;
@@ -23,8 +33,11 @@ export interface HubModel {
   readonly name: string;
   /** Unknown where an earlier version cached the files, or the server names no commit. */
   readonly commit?: string;
-  /** The path of one of the model's files, which is downloaded if need be. */
-  file(name: string): Promise<string>;
+  /**
+   * The path of one of the model's files, which is downloaded if need be.
+   * @param advice what to do if the model has no such file
+   */
+  file(name: string, advice?: string): Promise<string>;
   /** The same, or undefined if the model has no such file (offline: if no cache has it). */
   optionalFile(name: string): Promise<string | undefined>;
   /** The SHA-256 of one of the model's files. */
@@ -42,10 +55,6 @@ function isOn(...names: string[]): boolean {
 function pathSetting(...names: string[]): string | undefined {
   const path = setting(...names);
   return path && userPath(path.replace(/^~(?=\/|$)/, homedir));
-}
-
-function textOf(path: string): string | undefined {
-  return exists(path) ? Deno.readTextFileSync(path).trim() : undefined;
 }
 
 function clientsHome(): string {
@@ -78,7 +87,7 @@ function urlOf(name: string, revision: string, file: string): string {
 
 function explain(error: unknown, name: string): unknown {
   if (!(error instanceof DownloadError)) return error;
-  if (!error.final) return withAdvice(error);
+  if (!error.final || error.answer!.status < 400) return withAdvice(error);
   // The hub answers alike for a model that is private and one that does not exist.
   const access = token() ? "your token must give access to it" : "set HF_TOKEN";
   return withAdvice(error, `Check the name ${name}. If the model is private or gated, ${access}.`);
@@ -164,7 +173,12 @@ async function fetchFile(snapshot: Snapshot, file: string, path: string): Promis
   notify(`Fetching ${file} of ${name}`);
   using status = statusLine();
   const draft = `${path}.unchecked`;
-  await download(url, draft, status.bytes(file), accessFor("DOWNLOAD"));
+  const show = status.bytes(file);
+  const watch: DownloadProgress = (received, total) => {
+    if (file.endsWith(".json")) checkSize(`${file} of ${name}`, total ?? received, LARGEST_JSON);
+    show(received, total);
+  };
+  await download(url, draft, watch, accessFor("DOWNLOAD"));
   // The hub's tag for a large file is its SHA-256.
   const tag = headers.get("x-linked-etag") ?? headers.get("etag") ?? "";
   const expected = commit && /^"([0-9a-f]{64})"$/.exec(tag)?.[1];
@@ -218,10 +232,12 @@ export function cachedHubFile(
 export async function openHubModel(reference: string, probe = "config.json"): Promise<HubModel> {
   const { name, revision } = splitReference(reference);
   const snapshot = await snapshotOf(name, revision, probe);
-  const file = async (wanted: string): Promise<string> => {
+  const file = async (wanted: string, advice = ""): Promise<string> => {
     const path = await find(snapshot, wanted);
     if (path) return path;
-    if (!snapshot.closed) throw new ParselabError(`${reference} has no ${wanted} on the hub`);
+    if (!snapshot.closed) {
+      throw new ParselabError(`${reference} has no ${wanted} on the hub. ${advice}`.trim());
+    }
     throw new ParselabError(`${wanted} of ${reference} is not cached, and ${snapshot.closed}`);
   };
   return {

@@ -1,11 +1,13 @@
 /** A model's two files in a folder. */
 import { join } from "node:path";
 import type { Calibration } from "../evaluate/calibration.ts";
-import { exists, readBytes, writeAtomically } from "../support/files.ts";
+import { exists, fileDigest, readBytes, writeAtomically } from "../support/files.ts";
 import type { Precision } from "../support/safetensors.ts";
+import { readJsonBytes } from "../support/schema.ts";
 import {
   CARD,
   type Card,
+  checkWeights,
   decodeCard,
   decodeModel,
   encodeCard,
@@ -21,7 +23,7 @@ export function holdsModel(folder: string): boolean {
 
 export async function readCard(folder: string): Promise<Card> {
   const path = join(folder, CARD);
-  return decodeCard(await readBytes(path), path);
+  return decodeCard(await readJsonBytes(path), path);
 }
 
 export async function weightsDigest(folder: string): Promise<string> {
@@ -47,13 +49,20 @@ export function writeModel(
 }
 
 export async function readModelBytes(folder: string): Promise<ModelBytes> {
-  const card = await readBytes(join(folder, CARD));
+  const card = await readJsonBytes(join(folder, CARD));
   const weights = await readBytes(join(folder, WEIGHTS));
   return { card, weights };
 }
 
-export async function readModel(folder: string): Promise<StoredModel> {
-  return decodeModel(await readModelBytes(folder), folder);
+/** @param name what messages call the model */
+export async function readModel(folder: string, name = folder): Promise<StoredModel> {
+  return decodeModel(await readModelBytes(folder), name);
+}
+
+/** Refuses a damaged model, without holding its weights in memory. */
+export async function checkModel(folder: string, name = folder): Promise<void> {
+  const card = decodeCard(await readJsonBytes(join(folder, CARD)), `${name}/${CARD}`);
+  checkWeights(card, await fileDigest(join(folder, WEIGHTS)), name);
 }
 
 /** In a joint model, it is that of the language of `corpus`. */

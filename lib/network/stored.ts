@@ -1,7 +1,7 @@
 /** A model as bytes: a card in JSON and a file of weights, with nothing executable in either. */
 import { Calibration } from "../evaluate/calibration.ts";
 import { ParselabError } from "../support/errors.ts";
-import { sha256 } from "../support/files.ts";
+import { checkSize, sha256 } from "../support/files.ts";
 import {
   decodeWeights,
   encodeWeights,
@@ -10,7 +10,7 @@ import {
   under,
   type Weights,
 } from "../support/safetensors.ts";
-import { parseVersioned, z } from "../support/schema.ts";
+import { LARGEST_JSON, layerCount, parseVersioned, z } from "../support/schema.ts";
 import { Description } from "./description.ts";
 
 const FORMAT = 1;
@@ -41,6 +41,18 @@ const Language = z.object({
 });
 export type Language = z.infer<typeof Language>;
 
+/** The precision of a parser's matrix products. */
+export const ParsingProducts = z.enum(["single", "8-bit"]);
+export type ParsingProducts = z.infer<typeof ParsingProducts>;
+
+/** Whatever the architecture, this is the one setting that it loops over before it reads a weight. */
+const Depth = z.object({ layers: layerCount.optional() });
+
+const StoredDescription = Description.refine(({ settings }) => Depth.safeParse(settings).success, {
+  path: ["settings", "layers"],
+  error: `must be a whole number, up to ${layerCount.maxValue}`,
+});
+
 const Card = z.object({
   format: z.literal(FORMAT),
   task: z.enum(["constituency", "dependency", "tagging", "language-model", "word-order"]),
@@ -48,12 +60,14 @@ const Card = z.object({
   architecture: z.string().optional(),
   /** Whether its labels have function tags, as in NP-SBJ. */
   functionTags: z.boolean().optional(),
+  /** What it parses in unless the user chooses, where the processor gains by it. */
+  products: ParsingProducts.optional(),
   training: Provenance,
   calibration: Calibration.optional(),
   languages: z.array(Language).min(1).optional(),
   /** The SHA-256 of the weight file. */
   weights: z.string(),
-  networks: z.record(z.string(), Description),
+  networks: z.record(z.string(), StoredDescription),
 });
 export type Card = z.infer<typeof Card>;
 
@@ -78,6 +92,7 @@ export function encodeCard(card: Card): Uint8Array {
 }
 
 export function decodeCard(bytes: Uint8Array, source: string): Card {
+  checkSize(source, bytes.length, LARGEST_JSON);
   return parseVersioned(new TextDecoder().decode(bytes), Card, FORMAT, source);
 }
 
@@ -94,15 +109,20 @@ export function encodeModel({ networks, ...about }: StoredModel, precision: Prec
   return { card, weights };
 }
 
+/** @param digest that of the weight file in `source` */
+export function checkWeights(card: Card, digest: string, source: string): void {
+  if (digest === card.weights) return;
+  throw new ParselabError(
+    `${source}/${WEIGHTS}: damaged, or not the weights that ${CARD} describes`,
+  );
+}
+
 /** @param source where the bytes came from, for messages */
 export function decodeModel(bytes: ModelBytes, source: string): StoredModel {
   const card = decodeCard(bytes.card, `${source}/${CARD}`);
-  const { format: _, weights: digest, networks: descriptions, ...about } = card;
-  const weightsName = `${source}/${WEIGHTS}`;
-  if (sha256(bytes.weights) !== digest) {
-    throw new ParselabError(`${weightsName}: damaged, or not the weights that ${CARD} describes`);
-  }
-  const { weights } = decodeWeights(bytes.weights, weightsName);
+  const { format: _, weights: _digest, networks: descriptions, ...about } = card;
+  checkWeights(card, sha256(bytes.weights), source);
+  const { weights } = decodeWeights(bytes.weights, `${source}/${WEIGHTS}`);
   const networks = Object.entries(descriptions)
     .map(([role, description]) => [role, { description, weights: under(role, weights) }]);
   return { ...about, networks: Object.fromEntries(networks) };

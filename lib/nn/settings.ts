@@ -1,12 +1,12 @@
 /** The sizes of the larger layers. Specs hold them, so this file loads no tensors. */
-import { count, dropoutRate, z } from "../support/schema.ts";
+import { count, dropoutRate, layerCount, z } from "../support/schema.ts";
 
 const even = count.multipleOf(2);
 
 /** Widths count both halves. */
 export const EncoderSettings = z.strictObject({
   width: even,
-  layers: z.int().nonnegative(),
+  layers: layerCount,
   heads: count,
   headWidth: even,
   feedForward: even,
@@ -27,13 +27,13 @@ export const ElmoOptions = z.object({
     embedding: z.object({ dim: count }),
     /** Each is a width and a number of filters. */
     filters: z.array(z.tuple([count, count])).min(1),
-    max_characters_per_token: count.min(3),
-    n_highway: z.int().nonnegative(),
+    max_characters_per_token: count.min(3).max(1000),
+    n_highway: layerCount,
   }),
   lstm: z.object({
     dim: count,
     projection_dim: count,
-    n_layers: count,
+    n_layers: layerCount.min(1),
     cell_clip: z.number().positive(),
     proj_clip: z.number().positive(),
     use_skip_connections: z.boolean(),
@@ -46,7 +46,7 @@ export const OrderEncoderSettings = z.strictObject({
   embedding: count,
   /** For each direction of the character BiLSTM. Eq. 8 needs the decoders to be twice as wide. */
   hidden: count,
-  layers: count,
+  layers: layerCount.min(1),
   /** False puts c in the place of the self-attended vector, as in the paper's Table 2. */
   attention: z.boolean(),
   attentionHidden: count,

@@ -1,10 +1,11 @@
 /** From what a user calls a parser to what is stored of it. */
+import { join } from "node:path";
 import { holdsModel, readModel } from "../network/folder.ts";
 import { SHIPPED, shippedFolder } from "../network/shipped.ts";
-import { ARCHIVE, type StoredModel } from "../network/stored.ts";
-import { notify, ParselabError } from "../support/errors.ts";
+import { ARCHIVE, CARD, type StoredModel } from "../network/stored.ts";
+import { ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
-import { readAddress, readArchive, readRepository } from "./shared_model.ts";
+import { folderOfAddress, folderOfArchive, folderOfRepository } from "./shared_model.ts";
 
 /** The hub is asked for by name, so that a mistyped folder sends no request. */
 const HUB = "hf:";
@@ -13,22 +14,27 @@ const HUB = "hf:";
 export function folderCalled(name: string, shipped: readonly string[]): string {
   const own = userPath(name);
   if (!shipped.includes(name)) return own;
-  if (holdsModel(own) && own !== shippedFolder(name)) {
-    notify(`Using the shipped ${name}. For the folder of that name here, write ./${name}`);
-  }
-  return shippedFolder(name);
+  const ours = shippedFolder(name);
+  const cardOf = (folder: string): string => Deno.readTextFileSync(join(folder, CARD));
+  if (!holdsModel(own) || cardOf(own) === cardOf(ours)) return ours;
+  throw new ParselabError(
+    `${name} is both a shipped model and another one here; write ./${name}, or else ${ours}`,
+  );
 }
 
-export async function readParser(name: string): Promise<StoredModel> {
+/** The folder of a model by any of its names. What is no folder is brought into the cache. */
+export async function modelFolder(name: string): Promise<string> {
   if (typeof name !== "string") {
     throw new ParselabError(`a model is named by its folder, or is one of ${SHIPPED.join(", ")}`);
   }
-  if (/^https?:\/\//i.test(name)) return await readAddress(name);
-  if (name.startsWith(HUB)) return await readRepository(name.slice(HUB.length));
+  if (/^https?:\/\//i.test(name)) return await folderOfAddress(name);
+  if (name.startsWith(HUB)) return await folderOfRepository(name.slice(HUB.length));
   const path = folderCalled(name, SHIPPED);
-  if (ARCHIVE.test(path) && !holdsModel(path)) return await readArchive(path);
-  if (!holdsModel(path)) {
-    throw new ParselabError(`${name}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
-  }
-  return await readModel(path);
+  if (holdsModel(path)) return path;
+  if (ARCHIVE.test(path)) return await folderOfArchive(path);
+  throw new ParselabError(`${name}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
+}
+
+export async function readParser(name: string): Promise<StoredModel> {
+  return await readModel(await modelFolder(name), name.replace(/\/+$/, ""));
 }

@@ -24,6 +24,12 @@ interface Source {
   readonly networks: DisposableStack;
 }
 
+/** Adds the model's name to a complaint about what it holds. */
+function faultIn(name: string, role: string, error: unknown): unknown {
+  if (!(error instanceof ParselabError)) return error;
+  return new ParselabError(`${name}: the ${role} of its model.json: ${error.message}`);
+}
+
 function networkOf<T>(
   { stored, name, networks }: Source,
   role: string,
@@ -31,7 +37,12 @@ function networkOf<T>(
 ): Network<T> {
   const part = stored.networks[role];
   if (!part) throw new ParselabError(`${name}: its model.json lacks the ${role} that it needs`);
-  const network = networks.use(openNetwork(blueprint, part));
+  let network: Network<T>;
+  try {
+    network = networks.use(openNetwork(blueprint, part));
+  } catch (error) {
+    throw faultIn(name, role, error);
+  }
   const spare = part.weights.keys().find((weight) => !network.parameters.all.has(weight));
   if (spare === undefined) return network;
   throw new ParselabError(
@@ -46,7 +57,7 @@ async function sourceOf(
 ): Promise<Source> {
   const whole: StoredModel["networks"] = {};
   for (const [role, network] of Object.entries(stored.networks)) {
-    whole[role] = await readyToParse(network);
+    whole[role] = await readyToParse(network, name);
   }
   return { stored: { ...stored, networks: whole }, name, networks };
 }
@@ -114,11 +125,14 @@ function jointProvenance(origins: readonly Provenance[]): Provenance {
   return { run: all("run"), corpus: all("corpus"), licence: all("licence"), credit: all("credit") };
 }
 
-/** @param read gives a member by its name */
+/**
+ * @param read gives a member by its name
+ * @param choose gives the precision of all, from what each one's card asks for
+ */
 export async function ensembleOf(
   names: readonly string[],
   read: (name: string) => Promise<StoredModel>,
-  products: ParsingProducts,
+  choose: (cards: StoredModel["products"][]) => ParsingProducts,
 ): Promise<OpenModel<"constituency">> {
   if (names.length === 0) throw new ParselabError("an ensemble needs at least one model");
   using networks = new DisposableStack();
@@ -127,6 +141,7 @@ export async function ensembleOf(
     model: Model<unknown>;
     labels: string;
     training: Provenance;
+    products: StoredModel["products"];
   }[] = [];
   for (const name of names) {
     const stored = await read(name);
@@ -140,7 +155,7 @@ export async function ensembleOf(
     }
     const { model } = networkOf(source, "parser", code.architecture);
     const labels = code.ensembleLabels(model).join("\n");
-    members.push({ code, model, labels, training: stored.training });
+    members.push({ code, model, labels, training: stored.training, products: stored.products });
     if (code !== members[0].code || labels !== members[0].labels) {
       throw new ParselabError(
         `${name} has other labels than ${names[0]}; train them on one corpus`,
@@ -149,6 +164,7 @@ export async function ensembleOf(
   }
   const decoding = members[0].code.decoding(members.map(({ model }) => model));
   const training = jointProvenance(members.map(({ training }) => training));
+  const products = choose(members.map(({ products }) => products));
   const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
   return new OpenModel([{ task: "constituency", training, analyser }], networks.move());
 }

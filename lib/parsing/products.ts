@@ -1,8 +1,9 @@
 /** The precision of a parser's matrix products. */
 import { withEightBits } from "../engine/precision.ts";
+import type { ParsingProducts } from "../network/stored.ts";
 import type { Analyser } from "./analyser.ts";
 
-export type ParsingProducts = "single" | "8-bit";
+export type { ParsingProducts };
 
 export function withProducts<Tree>(
   analyser: Analyser<Tree>,

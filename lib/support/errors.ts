@@ -1,3 +1,13 @@
+import { isOlder, LEAST_DENO } from "./version.ts";
+
+/** Text without the passwords and keys of the addresses in it, since messages end up in logs. */
+function withoutSecrets(text: string): string {
+  return text.replace(/:\/\/([^\s/:]*:\S[^\n/]*|[^\s/]*)@/g, "://***@").replace(
+    /([?&][\w-]{0,40}(?:token|key|sig|signature|secret|password|credential)=)[^\s&#:)]+/gi,
+    "$1***",
+  );
+}
+
 /**
  * A fault that the user can mend. The command line prints its message with no stack trace.
  *
@@ -11,6 +21,10 @@
  */
 export class ParselabError extends Error {
   override name = "ParselabError";
+
+  constructor(message = "", options?: ErrorOptions) {
+    super(withoutSecrets(message), options);
+  }
 }
 
 /** An error in the form `file:line: cause`. */
@@ -37,12 +51,21 @@ export function inNotebook(): boolean {
 
 /** Tells the user something: on standard error, except in a notebook, where that looks like a fault. */
 export function notify(message: string): void {
-  (inNotebook() ? console.log : console.error)(message);
+  (inNotebook() ? console.log : console.error)(withoutSecrets(message));
+}
+
+/** An older Deno would fail later, for want of some function. */
+export function checkDeno(version = Deno.version.deno): void {
+  if (!isOlder(version, LEAST_DENO)) return;
+  throw new ParselabError(
+    `this is Deno ${version}, and parselab needs ${LEAST_DENO} or later; run \`deno upgrade\``,
+  );
 }
 
 /** Runs a command. A fault that the user can mend ends it with one message, and no stack trace. */
 export async function exitOnError(command: () => Promise<unknown>): Promise<void> {
   try {
+    checkDeno();
     await command();
   } catch (error) {
     // The reader of a pipe, such as `head`, has all that it wants.

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import { existsSync as exists } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf, notify, ParselabError } from "./errors.ts";
 
-export { existsSync as exists } from "node:fs";
+export { exists };
 
 /** Turns the system's complaint about a file into a message that names the file. */
 export function fileError(path: string, error: unknown): ParselabError {
@@ -15,6 +16,25 @@ export function fileError(path: string, error: unknown): ParselabError {
 
 export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
   return await Deno.readFile(path).catch((error) => Promise.reject(fileError(path, error)));
+}
+
+export function checkSize(name: string, bytes: number, most: number): void {
+  if (bytes <= most) return;
+  throw new ParselabError(`${name}: over the limit of ${(most / 1e6).toLocaleString("en")} MB`);
+}
+
+/** A short note's text, if the file is there. */
+export function textOf(path: string): string | undefined {
+  return exists(path) ? Deno.readTextFileSync(path).trim() : undefined;
+}
+
+/** Whether a file is HTML, which servers send in place of what they will not give. */
+export async function isWebPage(path: string): Promise<boolean> {
+  using file = await Deno.open(path).catch((error) => Promise.reject(fileError(path, error)));
+  const start = new Uint8Array(1024);
+  await file.read(start);
+  const page = /^\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body)[\s>]/i;
+  return page.test(new TextDecoder().decode(start));
 }
 
 /** Readers see the old file or the new one, whenever the process is killed. */

@@ -6,9 +6,10 @@ import { messageOf, ParselabError } from "../support/errors.ts";
 async function membersOf(archive: File): Promise<File[]> {
   try {
     const members = await parseTarGzip(await archive.arrayBuffer());
-    return members.map(({ name, data = "" }) =>
-      new File([data as BlobPart], name.split("/").at(-1)!)
-    );
+    // Deeper ones are no rivals: `train` keeps a folder's earlier models in previous/HASH.
+    return members.filter(({ name }) => /^(\.\/)?([^/]+\/)?[^/]+$/.test(name)).map((
+      { name, data = "" },
+    ) => new File([data as BlobPart], name.split("/").at(-1)!));
   } catch (error) {
     throw new ParselabError(`${archive.name}: not a whole .tar.gz archive (${messageOf(error)})`);
   }

@@ -1,12 +1,12 @@
 /** The built-in kinds of words as a run's spec knows them: a revision and settings, with no tensors. */
-import { count, dropoutRate, z } from "../support/schema.ts";
+import { count, dropoutRate, layerCount, z } from "../support/schema.ts";
 import { bertEntry } from "./bert/entry.ts";
 
 export const CharacterSettings = z.strictObject({
   embedding: count,
   /** For each direction. */
   hidden: count,
-  layers: count,
+  layers: layerCount.min(1),
   dropout: dropoutRate,
 });
 

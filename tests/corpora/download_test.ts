@@ -39,73 +39,58 @@ function withRepository(name, test) {
       const file = folder.file(`repo-c0ffee/${path}`, `(S (NN ${path}))\n`.repeat(200));
       files.set(`/c0ffee/${path}`, Deno.readFileSync(file));
     }
-    const repack = () => {
-      const file = folder.path("sample.tar.gz");
-      create({ file, cwd: folder.path(), gzip: true, sync: true }, ["repo-c0ffee"]);
-      files.set(ARCHIVE, Deno.readFileSync(file));
-    };
-    repack();
+    const file = folder.path("sample.tar.gz");
+    create({ file, cwd: folder.path(), gzip: true, sync: true }, ["repo-c0ffee"]);
+    files.set(ARCHIVE, Deno.readFileSync(file));
     const digest = await corpusDigest(folder.path("repo-c0ffee"), PATHS);
-    const entry = (source) => ({
+    const entry = (source, route = "archive") => ({
       ...catalogueEntry("sample"),
       source,
+      route,
       commit: "c0ffee",
       digest,
       folder: "trees/",
       files: { train: NAMES, dev: [], test: [] },
     });
-    const fetched = async (source) => {
-      const found = await fetchCorpus(entry(source));
+    const fetched = async (source, route?) => {
+      const found = await fetchCorpus(entry(source, route));
       assertEquals([namesIn(found), await corpusDigest(found, PATHS)], [["trees"], digest]);
       assertEquals(leftovers(), [`sample-${digest.slice(0, 8)}`]);
     };
     const leftovers = () =>
       namesIn(folder.path("cache", "corpora")).filter((name) => !name.endsWith(".lock"));
-    await test({ folder, files, repack, entry, fetched, leftovers });
+    await test({ folder, files, entry, fetched, leftovers });
   });
 }
 
-withRepository("many files come in one archive, through a cut", async ({ files, fetched }) => {
-  await using server = serve(files, { cuts: 1 });
-  await fetched(server.url);
-  assertEquals(server.requests.map(({ path }) => path), [ARCHIVE, ARCHIVE]);
+withRepository(
+  "a corpus may come in its repository's archive, through a cut",
+  async ({ files, fetched }) => {
+    await using server = serve(files, { cuts: 1 });
+    await fetched(server.url);
+    assertEquals(server.requests.map(({ path }) => path), [ARCHIVE, ARCHIVE]);
+  },
+);
+
+withRepository("no archive is tried unless the catalogue names that route", async (repository) => {
+  await using server = serve(repository.files);
+  await fetchCorpus({ ...repository.entry(server.url), route: catalogueEntry("en-masc").route });
+  assertEquals(server.requests.map(({ path }) => path), PATHS.map((path) => `/c0ffee/${path}`));
+  assertEquals(catalogueEntry("en-masc-3").route, undefined);
 });
 
-const BAD_ARCHIVES = {
-  absent: ({ files }) => files.delete(ARCHIVE),
-  damaged: ({ files }) => files.set(ARCHIVE, files.get(ARCHIVE).subarray(0, 300)),
-  "too large"({ folder, repack }) {
-    const noise = Uint8Array.from({ length: 3_100_000 }, () => Math.random() * 256);
-    folder.file("repo-c0ffee/video", noise);
-    repack();
-  },
-  "of other bytes"({ folder, repack }) {
-    folder.file(`repo-c0ffee/${PATHS[3]}`, "\r\n");
-    repack();
-  },
-};
-for (const [fault, spoil] of Object.entries(BAD_ARCHIVES)) {
-  withRepository(`single files stand in for an archive that is ${fault}`, async (repository) => {
-    spoil(repository);
-    await using server = serve(repository.files);
-    await repository.fetched(server.url);
-    assertEquals(server.requests.length, 31);
-  });
-}
-
 withRepository("a long wait is named, and a rerun fetches only the rest", async (repository) => {
-  repository.files.delete(ARCHIVE);
   const answer = () =>
-    server.requests.length === 17 ? refusal(429, { "retry-after": "3600" }) : undefined;
+    server.requests.length === 16 ? refusal(429, { "retry-after": "3600" }) : undefined;
   await using server = serve(repository.files, { answer });
-  const { message } = await repository.fetched(server.url).catch((error) => error);
+  const { message } = await repository.fetched(server.url, "files").catch((error) => error);
   assertMatch(
     message,
     /limiting requests \(429\); try again in 60 minute.*\n.*resumes.*\n.*GITHUB_TOKEN/,
   );
   assert(!message.includes("internet"), message);
-  await repository.fetched(server.url);
-  assertEquals(server.requests.length, 17 + 15);
+  await repository.fetched(server.url, "files");
+  assertEquals(server.requests.length, 16 + 15);
 });
 
 withRepository("GITHUB_TOKEN goes to GitHub, and to no other source", async (repository) => {
@@ -123,8 +108,10 @@ withRepository("GITHUB_TOKEN goes to GitHub, and to no other source", async (rep
     return Promise.resolve(refusal(404));
   };
   try {
-    const fetching = () => repository.fetched("https://github.com/o/r");
-    await assertRejects(fetching, ParselabError, "GITHUB_TOKEN has expired");
+    for (const route of ["archive", "files"]) {
+      const fetching = () => repository.fetched("https://github.com/o/r", route);
+      await assertRejects(fetching, ParselabError, "GITHUB_TOKEN has expired");
+    }
   } finally {
     globalThis.fetch = realFetch;
   }
@@ -208,8 +195,12 @@ Deno.test("a server's wait is kept, as seconds, a date or the end of a quota", a
     refusal(429, { "retry-after": "0" }),
     refusal(503, { date, "retry-after": "Sun, 06 Nov 1994 08:49:38 GMT" }),
     refusal(403, { date, "x-ratelimit-remaining": "0", "x-ratelimit-reset": "784111777" }),
+    refusal(429, { ratelimit: '"resolvers";r=0;t=0' }),
+    refusal(429, { ratelimit: '"api";r=12;t=280, "resolvers";r=0;t=0' }),
   ]);
-  assertEquals(said, ["waiting 0 s", "waiting 1 s", "waiting 0 s"]);
+  assertEquals(said, [0, 1, 0, 0, 0].map((seconds) => `waiting ${seconds} s`));
+  const later = [refusal(429, { ratelimit: '"resolvers";r=0;t=590' })];
+  await assertRejects(() => through(later), ParselabError, "try again in 10 minute(s)");
   const endless = Array.from({ length: 9 }, () => refusal(429, { "retry-after": "0" }));
   await assertRejects(() => through(endless), ParselabError, "is limiting requests");
 });
@@ -227,6 +218,25 @@ Deno.test("a token follows a redirect within its origin, and no further", async 
     [...requests, ...other.requests].map(({ authorization }) => authorization),
     ["Bearer secret", "Bearer secret", null],
   );
-  const loop = Array.from({ length: 40 }, () => redirect("/a"));
-  await assertRejects(() => through(loop), ParselabError, "redirects without end");
+});
+
+Deno.test("a transfer that was cut off is not joined to a newer file", async () => {
+  const newer = TEXT.toReversed();
+  for (const conditions of [true, false]) {
+    await using folder = scratch();
+    const files = new Map([["/a", TEXT]]);
+    const headers = () => ({ etag: `"${files.get("/a")[0]}"` });
+    await using server = serve(files, { cuts: 1, conditions, headers });
+    await download(`${server.url}/a`, folder.path("a"), () => files.set("/a", newer));
+    assertEquals([Deno.readFileSync(folder.path("a")), namesIn(folder.path())], [newer, ["a"]]);
+    assertEquals(server.sent, conditions ? [1000, 1000] : [1000, 500, 1000]);
+  }
+});
+
+withRepository("a mirror takes the place of no other archive", async ({ folder, files, entry }) => {
+  await using server = serve(files);
+  const theirs = folder.file("sample.tar.gz", "mine");
+  const mirroring = () => mirrorCorpus(entry(server.url), folder.path());
+  await assertRejects(mirroring, ParselabError, "holds something else");
+  assertEquals(Deno.readTextFileSync(theirs), "mine");
 });

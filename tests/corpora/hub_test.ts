@@ -25,6 +25,7 @@ function onHub(name, test, { cuts = 0 } = {}) {
     await using hub = serve(new Map(), {
       answer({ path, authorization }) {
         if (state.silence) return state.silence.then(() => refusal(502));
+        if (state.page) return new Response("<html>", { headers: { "content-type": "text/html" } });
         if (state.down) return refusal(502);
         if (state.token && authorization !== `Bearer ${state.token}`) return refusal(401);
         if (path.startsWith("/m/")) return redirect(`/org${path}`);
@@ -155,6 +156,17 @@ onHub("weights that differ from the hub's digest are not kept", async ({ stored 
   await assertRejects(() => model.file("model.safetensors"), ParselabError, "arrived damaged");
   stored.get(`/${OLD}`)[0] ^= 1;
   assert((await read(model.file("model.safetensors"))).startsWith("weights"));
+});
+
+onHub("a network's sign-in page is taken for neither a commit nor a file", async ({ state }) => {
+  state.page = true;
+  await assertRejects(() => openHubModel("org/m"), ParselabError, "it is a web page");
+  state.page = false;
+  const model = await openHubModel("org/m");
+  state.page = true;
+  await assertRejects(() => model.file("config.json"), ParselabError, "it is a web page");
+  state.page = false;
+  assertEquals([model.commit, await read(model.file("config.json"))], [OLD, `config.json ${OLD}`]);
 });
 
 onHub("a silent hub is given up after the time that the user allows", async ({ state }) => {

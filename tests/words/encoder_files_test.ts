@@ -51,16 +51,29 @@ Deno.test("vocab.txt serves for tokenizer.json, and what was fetched works offli
   const lines = Object.keys(json("tokenizer.json").model.vocab).map((piece) => `${piece}\r\n`);
   const plain = { ...rest, "vocab.txt": lines.join("") };
   const told = (settings) => ({ ...plain, "tokenizer_config.json": JSON.stringify(settings) });
+  const named = (tokenizer_class) => ({
+    "config.json": JSON.stringify({ ...json("config.json"), tokenizer_class }),
+  });
   await using hub = tinyHub(folder, {
     [OLD]: plain,
     cased: { ...told({ do_lower_case: false }), "added_tokens.json": '{"Dog": 71}' },
     japanese: told({ tokenizer_class: "BertJapaneseTokenizer" }),
     renamed: told({ unk_token: { content: "<unk>" } }),
     none: rest,
+    mecab: { ...plain, ...named("BertJapaneseTokenizer") },
+    converted: { ...FILES, ...named("BertJapaneseTokenizer") },
+    other: { ...plain, ...named("PhobertTokenizer") },
+    overruled: { ...told({ tokenizer_class: "BertTokenizer" }), ...named("PhobertTokenizer") },
+    pytorch: { ...FILES, "model.safetensors": undefined, "pytorch_model.bin": "PK" },
   }, { main: OLD });
   const refused = (name, message) => assertRejects(() => fetchBert(name), ParselabError, message);
   await refused("org/absent", "Check the name org/absent");
   await refused("org/tiny@japanese", "supports only BertTokenizer");
+  for (const name of ["mecab", "converted", "other"]) {
+    await refused(`org/tiny@${name}`, "config.json: tokenizer_class");
+  }
+  await fetchBert("org/tiny@overruled");
+  await refused("org/tiny@pytorch", "NAME@refs/pr/NUMBER");
   await refused("org/tiny@renamed", "vocab.txt: there is no line <unk>");
   await refused("org/tiny@none", "has no tokenizer.json");
   using cased = await open({ hub: "org/tiny@cased" });

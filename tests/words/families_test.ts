@@ -1,14 +1,16 @@
-import { assert, assertAlmostEquals, assertEquals } from "#assert";
+import { assert, assertAlmostEquals, assertEquals, assertNotEquals } from "#assert";
 import { withStockOps } from "../../lib/engine/backend.ts";
 import { valueAndGradients } from "../../lib/engine/gradient.ts";
+import { Parameters } from "../../lib/engine/parameters.ts";
 import { tf } from "../../lib/engine/tf.ts";
 import { loadParser, wordsOf } from "../../lib/mod.ts";
+import { buildWords } from "../../lib/words/build.ts";
 import { cachePath, packagePath } from "../../lib/support/paths.ts";
 import { FAMILIES } from "../../lib/words/bert/families/table.ts";
 import { spacing } from "../../lib/words/bert/spacing.ts";
 import { Subwords } from "../../lib/words/bert/subwords.ts";
-import { fixture, open, smoke } from "../support/encoders.ts";
-import { run, testWith } from "../support/harness.ts";
+import { filesOf, fixture, open, smoke } from "../support/encoders.ts";
+import { run, scratch, testWith } from "../support/harness.ts";
 
 /** `reference` is what `fixtures/bert_reference.py` prints. */
 function assertMatches(bert, reference) {
@@ -49,6 +51,71 @@ for (const family of FAMILIES.keys()) {
     assertEquals(parser.parse(sentences).map(wordsOf), sentences);
   });
 }
+
+/** A folder with the tiny RoBERTa, whose `ByteLevel` has gone through `change`. */
+function withPreTokenizer(folder, change) {
+  const files = filesOf(fixture("roberta"));
+  const tokenizer = JSON.parse(new TextDecoder().decode(files["tokenizer.json"]));
+  const changed = { ...tokenizer, pre_tokenizer: change(tokenizer.pre_tokenizer) };
+  for (const [name, bytes] of Object.entries(files)) folder.file(name, bytes);
+  folder.file("tokenizer.json", JSON.stringify(changed));
+  return folder.path();
+}
+
+const inSequence = (...pretokenizers) => ({ type: "Sequence", pretokenizers });
+
+Deno.test("a ByteLevel reads spaces inside a Sequence too, and where it adds the first", async () => {
+  await using folder = scratch();
+  const reference = JSON.parse(Deno.readTextFileSync(`${fixture("roberta")}/reference.json`));
+  using nested = await open({
+    file: withPreTokenizer(folder, (bytes) => inSequence(inSequence(bytes))),
+  });
+  assertMatches(nested, reference);
+
+  // What `tokenizers` gives for "cat's cat (12)".
+  const words = ["cat", "'s", "cat", "(", "12", ")"];
+  const expected = [
+    [(bytes) => ({ ...bytes, add_prefix_space: true }), [262, 264, 262, 263, 20, 21, 12]],
+    [(bytes) => inSequence({ type: "Digits", individual_digits: true }, bytes), [
+      70,
+      261,
+      264,
+      262,
+      263,
+      20,
+      21,
+      12,
+    ]],
+  ];
+  for (const [change, ids] of expected) {
+    using bert = await open({ file: withPreTokenizer(folder, change) });
+    const subwords = new Subwords(bert.state.tokenizer);
+    assertEquals(spacing(words).flatMap((before, i) => subwords.of(words[i], before)), ids);
+  }
+});
+
+Deno.test("a stored model that learned without its spaces still parses without them", async () => {
+  await using folder = scratch();
+  const file = withPreTokenizer(folder, inSequence);
+  using bert = await open({ file });
+  const spec = {
+    kind: "bert",
+    file,
+    subword: "last",
+    tunedLayers: null,
+    rateShare: 1,
+    pretrained: true,
+  };
+  const [earlier, unspaced, now] = [true, false, bert.state.spaced].map((spaced) => {
+    const parameters = new Parameters({ weights: bert.parameters.snapshot() });
+    const words = buildWords([spec], [{ ...bert.state, spaced }], parameters);
+    const vectors = tf.tidy(() => words.embed([{ words: ["a", "cat"] }]).arraySync());
+    parameters.dispose();
+    return vectors;
+  });
+  assertEquals(earlier, unspaced);
+  assertNotEquals(earlier, now);
+});
 
 const REAL = [
   "google-bert/bert-base-cased",

@@ -21,10 +21,12 @@ interface Loan {
   readonly layers: number;
 }
 
-function loansOf({ words, vocabularies }: Description): Loan[] {
+/** @param name what messages call the model */
+function loansOf({ words, vocabularies }: Description, name = "the model"): Loan[] {
   return words.flatMap((spec, i) => {
     if (!isEncoder(spec) || !spec.adapters) return [];
-    const { origin, used, config } = validate(BertState, vocabularies[i], "the vocabulary of bert");
+    const what = `${name}: the encoder of its model.json`;
+    const { origin, used, config } = validate(BertState, vocabularies[i], what);
     return origin ? [{ scope: `words.${i}`, origin, used, layers: config.num_hidden_layers }] : [];
   });
 }
@@ -41,14 +43,14 @@ export function ownWeights(description: Description): (name: string) => boolean 
 }
 
 /** The network with the weights that it borrows, from the cache or else the hub. */
-export async function withBorrowed(stored: StoredNetwork): Promise<StoredNetwork> {
+export async function withBorrowed(stored: StoredNetwork, model?: string): Promise<StoredNetwork> {
   const weights = new Map(stored.weights);
-  for (const { scope, origin, used, layers } of loansOf(stored.description)) {
+  for (const { scope, origin, used, layers } of loansOf(stored.description, model)) {
     const [name] = origin.hub.split("@");
     const hub = origin.commit ? `${name}@${origin.commit}` : origin.hub;
     const files = await openEncoder({ hub });
-    const { family, config } = await readConfig(files);
-    const base = await readWeights(files, family, { ...config, num_hidden_layers: layers });
+    const { config, ...kind } = await readConfig(files);
+    const base = await readWeights(files, kind, { ...config, num_hidden_layers: layers });
     if (base.digest !== origin.weights) {
       throw new ParselabError(
         `${hub} has other weights than those that this model adapts: their SHA-256 is ${base.digest}, not ${origin.weights}`,
@@ -61,9 +63,9 @@ export async function withBorrowed(stored: StoredNetwork): Promise<StoredNetwork
 }
 
 /** The whole network, with its adapters merged, so that they cost nothing in parsing. */
-export async function readyToParse(stored: StoredNetwork): Promise<StoredNetwork> {
+export async function readyToParse(stored: StoredNetwork, name?: string): Promise<StoredNetwork> {
   if (!stored.description.words.some((spec) => isEncoder(spec) && spec.adapters)) return stored;
-  const { description, weights } = await withBorrowed(stored);
+  const { description, weights } = await withBorrowed(stored, name);
   const words = description.words.map((spec) =>
     isEncoder(spec) ? { ...spec, adapters: undefined } : spec
   );

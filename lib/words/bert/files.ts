@@ -5,7 +5,7 @@ import { ParselabError } from "../../support/errors.ts";
 import { exists, readBytes, sha256 } from "../../support/files.ts";
 import { decodeWeights, type Weights } from "../../support/safetensors.ts";
 import { readJson, validate, z } from "../../support/schema.ts";
-import type { EncoderConfig, Family } from "./families/family.ts";
+import { EncoderConfig, type Family } from "./families/family.ts";
 import { Renaming } from "./families/renaming.ts";
 import { FAMILIES } from "./families/table.ts";
 import { WEIGHT_FILE } from "./origin.ts";
@@ -19,9 +19,21 @@ export async function openEncoder(source: { hub?: string; file?: string }): Prom
   const path = (name: string): string => join(source.file!, name);
   return {
     name: source.file!,
-    file: (name) => Promise.resolve(path(name)),
+    file: (name, advice = "") =>
+      exists(path(name))
+        ? Promise.resolve(path(name))
+        : Promise.reject(new ParselabError(`${path(name)}: no such file. ${advice}`.trim())),
     optionalFile: (name) => Promise.resolve(exists(path(name)) ? path(name) : undefined),
   };
+}
+
+function weightFile(files: EncoderFiles): Promise<string> {
+  return files.file(
+    WEIGHT_FILE,
+    "parselab reads neither PyTorch's pytorch_model.bin nor weights in several files. " +
+      "On the hub, such a model often has a conversion among its pull requests: name it as " +
+      "NAME@refs/pr/NUMBER. Or else write a folder with transformers' save_pretrained.",
+  );
 }
 
 /** Brings a hub model into the cache. */
@@ -29,12 +41,16 @@ export async function fetchBert(hub: string): Promise<void> {
   const files = await openHubModel(hub);
   await readConfig(files);
   await readTokenizer(files);
-  await files.file(WEIGHT_FILE);
+  await weightFile(files);
 }
 
-export async function readConfig(
-  files: EncoderFiles,
-): Promise<{ family: Family; config: EncoderConfig }> {
+/** Which kind of encoder a `config.json` describes, and all that it says. */
+interface Kind {
+  readonly family: Family;
+  readonly fields: Record<string, unknown>;
+}
+
+export async function readConfig(files: EncoderFiles): Promise<Kind & { config: EncoderConfig }> {
   const path = await files.file("config.json");
   const fields = validate(z.record(z.string(), z.unknown()), await readJson(path), path);
   const unsupported = (field: string, supported: unknown): Error =>
@@ -46,11 +62,22 @@ export async function readConfig(
   for (const [field, value] of Object.entries(family.fixed)) {
     if ((fields[field] ?? value) !== value) throw unsupported(field, value);
   }
-  return { family, config: validate(family.config, fields, path) };
+  const config = validate(EncoderConfig, validate(family.config, fields, path), path);
+  return { family, fields, config };
 }
+
+/** Japanese BERTs first cut text into words with a dictionary, which no tokenizer.json can hold. */
+const NamedTokenizer = z.object({
+  tokenizer_class: z.string().refine(
+    (name) => name !== "BertJapaneseTokenizer",
+    "parselab supports only BertTokenizer and what tokenizer.json describes, not BertJapaneseTokenizer",
+  ).nullish(),
+});
 
 /** The contents of `tokenizer.json`, or their equivalent for `vocab.txt`. */
 export async function readTokenizer(files: EncoderFiles): Promise<unknown> {
+  const config = await files.file("config.json");
+  const { tokenizer_class } = validate(NamedTokenizer, await readJson(config), config);
   const whole = await files.optionalFile("tokenizer.json");
   if (whole) return await readJson(whole);
   const vocabulary = await files.optionalFile("vocab.txt");
@@ -60,9 +87,12 @@ export async function readTokenizer(files: EncoderFiles): Promise<unknown> {
     const path = await files.optionalFile(name);
     return validate(schema, path ? await readJson(path) : {}, path ?? name);
   };
+  const settings = await optional("tokenizer_config.json", WordPieceSettings);
+  // As in transformers, the model's own config.json decides where the tokeniser's is silent.
+  if (!settings.tokenizer_class) validate(WordPieceSettings, { tokenizer_class }, config);
   return wordPieceTokenizer(
     new TextDecoder().decode(await readBytes(vocabulary)),
-    await optional("tokenizer_config.json", WordPieceSettings),
+    settings,
     await optional("added_tokens.json", AddedTokens),
     vocabulary,
   );
@@ -83,10 +113,10 @@ function free(buffers: Iterable<ArrayBuffer>): void {
 /** The weights under our names, with the subword table as `table`. */
 export async function readWeights(
   files: EncoderFiles,
-  family: Family,
+  { family, fields }: Kind,
   config: EncoderConfig,
 ): Promise<{ weights: Weights; digest: string }> {
-  const path = await files.file(WEIGHT_FILE);
+  const path = await weightFile(files);
   const bytes = await readBytes(path);
   const plain = (name: string): string => {
     const inner = name.startsWith(family.prefix) ? name.slice(family.prefix.length) : name;
@@ -102,7 +132,7 @@ export async function readWeights(
   free([bytes.buffer]);
   const read = buffersOf(theirs);
   const renaming = new Renaming(theirs, path);
-  family.rename(renaming, config);
+  family.rename(renaming, config, fields);
   free(read.difference(buffersOf(renaming.ours)));
   return { weights: renaming.ours, digest };
 }

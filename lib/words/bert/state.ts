@@ -6,8 +6,11 @@ import { HubOrigin } from "./origin.ts";
 export const BertState = z.object({
   config: EncoderConfig,
   tokenizer: z.unknown(),
-  /** Whether the tokeniser is told where a sentence would have spaces. */
-  spaced: z.boolean().optional(),
+  /**
+   * Whether the tokeniser is told where a sentence would have spaces. With `true`, the model was
+   * trained when only a plain `ByteLevel`, among the tokenisers of bytes, took notice.
+   */
+  spaced: z.union([z.boolean(), z.literal("always")]).optional(),
   /** The subwords of the training data. */
   used: z.array(z.int()),
   origin: HubOrigin.optional(),

@@ -18,9 +18,25 @@ export function ordinarySpellings(words: readonly string[]): string[] {
   );
 }
 
+const PreTokenizer = z.looseObject({
+  type: z.string(),
+  add_prefix_space: z.boolean().nullish(),
+  get pretokenizers() {
+    return z.array(PreTokenizer).optional();
+  },
+});
+type PreTokenizer = z.infer<typeof PreTokenizer>;
+
+/** The steps of a pre-tokeniser, out of any `Sequence`. */
+function stepsOf(pre: PreTokenizer): PreTokenizer[] {
+  return pre.pretokenizers?.flatMap(stepsOf) ?? [pre];
+}
+
+const readsBytes = ({ type }: PreTokenizer): boolean => type === "ByteLevel";
+
 const Description = z.object({
   model: z.object({ unk_token: z.string().nullish(), unk_id: z.int().nullish() }),
-  pre_tokenizer: z.object({ type: z.string() }).nullish(),
+  pre_tokenizer: PreTokenizer.nullish(),
 });
 /** A tokeniser of bytes needs no unknown token and names none, but has one of these. */
 const USUAL_UNKNOWNS = ["<unk>", "[UNK]"];
@@ -31,16 +47,25 @@ const REMEMBERED_WORDS = 100_000;
 export class Subwords {
   /** The ids of [CLS], [SEP] and [UNK], or of this tokeniser's equivalents. */
   readonly special: [start: number, stop: number, unknown: number];
+  /** For a tokeniser of bytes, whether it is a `ByteLevel` alone that adds no space. */
+  readonly bytes?: "plain" | "elaborate";
   readonly #tokenizer: Tokenizer;
-  readonly #readsBytes: boolean;
+  /** Whether it puts a space before a text. That is done here, and so not before every word. */
+  readonly #addsSpace: boolean;
   readonly #remembered = new Map<string, number[]>();
 
   /** @param description the contents of a `tokenizer.json` */
   constructor(description: unknown) {
     const { model, pre_tokenizer } = validate(Description, description, "tokenizer.json");
-    this.#readsBytes = pre_tokenizer?.type === "ByteLevel";
+    const steps = pre_tokenizer ? stepsOf(pre_tokenizer) : [];
+    this.#addsSpace = steps.length > 0 && readsBytes(steps[0]) &&
+      steps[0].add_prefix_space === true;
+    if (steps.some(readsBytes)) {
+      this.bytes = readsBytes(pre_tokenizer!) && !this.#addsSpace ? "plain" : "elaborate";
+    }
+    if (this.#addsSpace) steps[0].add_prefix_space = false;
     try {
-      this.#tokenizer = new Tokenizer(description as object, {});
+      this.#tokenizer = new Tokenizer({ ...description as object, pre_tokenizer }, {});
     } catch (error) {
       throw new ParselabError(`tokenizer.json: ${messageOf(error)}`);
     }
@@ -68,8 +93,9 @@ export class Subwords {
 
   #encode(word: string, before: Before): number[] {
     const tokenizer = this.#tokenizer;
-    if (this.#readsBytes || before !== "word") {
-      const text = this.#readsBytes && before === "space" ? ` ${word}` : word;
+    if (this.bytes || before !== "word") {
+      const isSpaced = before === "space" || (before === "start" && this.#addsSpace);
+      const text = this.bytes && isSpaced ? ` ${word}` : word;
       return tokenizer.encode(text, { add_special_tokens: false }).ids;
     }
     // SentencePiece marks the start of any text as if a space came before it.

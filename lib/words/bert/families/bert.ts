@@ -1,15 +1,16 @@
 /** BERT, and the families that differ from it only in their tokenisers and first position. */
 import { BertConfig } from "../../../nn/bert.ts";
 import { range } from "../../../support/arrays.ts";
+import { z } from "../../../support/schema.ts";
 import type { EncoderConfig, Family } from "./family.ts";
 import { type Renaming, rowsOf } from "./renaming.ts";
 
-function rename(weights: Renaming, config: EncoderConfig, firstPosition: number): void {
+function rename(weights: Renaming, config: EncoderConfig, first: number): void {
   const width = config.hidden_size;
   const positions = weights.take("embeddings.position_embeddings.weight");
   const segments = weights.take("embeddings.token_type_embeddings.weight");
   weights.set("table", weights.take("embeddings.word_embeddings.weight"));
-  weights.set("input.positions", rowsOf(positions, firstPosition));
+  weights.set("input.positions", rowsOf(positions, first));
   weights.set("input.segment", { shape: [width], values: segments.values.slice(0, width) });
   weights.norm("input.norm", "embeddings.LayerNorm");
   for (const l of range(config.num_hidden_layers)) {
@@ -32,17 +33,18 @@ export const bert: Family = {
   rename: (weights, config) => rename(weights, config, 0),
 };
 
-const ROBERTA_PADDING = 1;
+const RobertaConfig = BertConfig.extend({ pad_token_id: z.int().nonnegative().default(1) });
+
 /** RoBERTa counts positions from the one after its padding's id. */
-const ROBERTA_FIRST = ROBERTA_PADDING + 1;
+const firstPosition = (fields: unknown): number => RobertaConfig.parse(fields).pad_token_id + 1;
 
 export const roberta: Family = {
-  fixed: { ...bert.fixed, pad_token_id: ROBERTA_PADDING },
+  fixed: bert.fixed,
   prefix: "roberta.",
   spaced: true,
-  config: BertConfig.transform((config) => ({
+  config: RobertaConfig.transform((config) => ({
     ...config,
-    max_position_embeddings: config.max_position_embeddings - ROBERTA_FIRST,
+    max_position_embeddings: config.max_position_embeddings - firstPosition(config),
   })),
-  rename: (weights, config) => rename(weights, config, ROBERTA_FIRST),
+  rename: (weights, config, fields) => rename(weights, config, firstPosition(fields)),
 };

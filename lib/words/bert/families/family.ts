@@ -1,11 +1,18 @@
 /** What parselab must know of a family of encoders to open its files. */
 import { BertConfig } from "../../../nn/bert.ts";
 import { ModernConfig } from "../../../nn/modern_bert.ts";
-import type { z } from "../../../support/schema.ts";
+import { layerCount, tableRows, type z } from "../../../support/schema.ts";
 import type { Renaming } from "./renaming.ts";
 
 /** An encoder's sizes under BERT's names, and ModernBERT's additions if it has those layers. */
-export const EncoderConfig = BertConfig.extend({ modern: ModernConfig.optional() });
+export const EncoderConfig = BertConfig.extend({
+  vocab_size: tableRows,
+  num_hidden_layers: layerCount.min(1),
+  modern: ModernConfig.optional(),
+}).refine(({ hidden_size, num_attention_heads }) => hidden_size % num_attention_heads === 0, {
+  path: ["num_attention_heads"],
+  error: "must divide hidden_size",
+});
 export type EncoderConfig = z.infer<typeof EncoderConfig>;
 
 export interface Family {
@@ -17,6 +24,9 @@ export interface Family {
   readonly spaced: boolean;
   /** Reads its `config.json`. */
   readonly config: z.ZodType<EncoderConfig>;
-  /** Gives each of its weights our name for it. The subword table's is `table`. */
-  rename(weights: Renaming, config: EncoderConfig): void;
+  /**
+   * Gives each of its weights our name for it. The subword table's is `table`.
+   * @param fields its `config.json`
+   */
+  rename(weights: Renaming, config: EncoderConfig, fields: unknown): void;
 }

@@ -8,6 +8,7 @@ export const FAMILIES = new Map<string, Family>([
   ["bert", bert],
   ["roberta", roberta],
   ["xlm-roberta", roberta],
+  ["camembert", roberta],
   ["distilbert", distilbert],
   ["modernbert", modernbert],
 ]);
