@@ -13,6 +13,8 @@ import {
 import { LARGEST_JSON } from "../support/schema.ts";
 
 const LARGEST_FILE = 8e9;
+/** tar inflates all that it has read before it looks at any, and that may be a thousand times more. */
+const READING = { sync: true, strict: true, maxReadSize: 2 ** 16 } as const;
 
 /** The folder and the path in it, if a member is one of `paths`, at the top or in one folder. */
 function placeOf(
@@ -79,14 +81,7 @@ export async function unpack(
   await remove(folder);
   await Deno.mkdir(folder, { recursive: true });
   try {
-    extract({
-      file: archive,
-      cwd: folder,
-      filter: take,
-      sync: true,
-      strict: true,
-      preserveOwner: false,
-    });
+    extract({ ...READING, file: archive, cwd: folder, filter: take, preserveOwner: false });
   } catch (error) {
     if (error instanceof ParselabError) throw error;
     throw await unpackingError(archive, source, messageOf(error));
@@ -97,18 +92,22 @@ export async function unpack(
 async function holdsOnly(archive: string, paths: readonly string[]): Promise<boolean> {
   const { list } = await import("npm:tar@7.5.24");
   const wanted = new Set(paths);
-  const names: string[] = [];
+  let found = false;
   try {
     list({
+      ...READING,
       file: archive,
-      sync: true,
-      strict: true,
-      onReadEntry: ({ type, path }) => type === "Directory" || names.push(path),
+      onReadEntry({ type, path }): void {
+        if (type === "Directory") return;
+        // The rest may be gigabytes.
+        if (!placeOf(path, wanted)) throw new Error("another kind of file");
+        found = true;
+      },
     });
   } catch {
     return false;
   }
-  return names.length > 0 && names.every((name) => placeOf(name, wanted));
+  return found;
 }
 
 /**
