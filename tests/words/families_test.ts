@@ -6,7 +6,6 @@ import { tf } from "../../lib/engine/tf.ts";
 import { loadParser, wordsOf } from "../../lib/mod.ts";
 import { buildWords } from "../../lib/words/build.ts";
 import { cachePath, packagePath } from "../../lib/support/paths.ts";
-import { FAMILIES } from "../../lib/words/bert/families/table.ts";
 import { spacing } from "../../lib/words/bert/spacing.ts";
 import { Subwords } from "../../lib/words/bert/subwords.ts";
 import { filesOf, fixture, open, smoke } from "../support/encoders.ts";
@@ -36,7 +35,7 @@ function assertMatches(bert, reference) {
   });
 }
 
-for (const family of FAMILIES.keys()) {
+for (const family of ["bert", "roberta", "xlm-roberta", "camembert", "distilbert", "modernbert"]) {
   Deno.test(`a tiny ${family} has the ids, states and gradients of transformers, fused and stock`, async () => {
     using bert = await open({ file: fixture(family) });
     const reference = JSON.parse(Deno.readTextFileSync(`${fixture(family)}/reference.json`));
