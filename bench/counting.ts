@@ -2,7 +2,7 @@
 import { addon } from "../lib/engine/native/addon.ts";
 
 export interface Counts {
-  /** Calls of the addon's `executeOp`. A function is one. */
+  /** Calls of the addon that run an op, or a function. */
   ops: number;
   /** The ops that TensorFlow runs inside those functions. */
   inner: number;
@@ -16,7 +16,14 @@ export interface Counts {
 }
 
 const INT32 = 3;
-const METHODS = ["executeOp", "createTensor", "tensorDataSync", "deleteTensor"] as const;
+const METHODS = [
+  "executeOp",
+  "createTensor",
+  "tensorDataSync",
+  "deleteTensor",
+  "startFunction",
+  "joinFunction",
+] as const;
 
 export function counted(work: () => void): Counts {
   const counts = { ops: 0, inner: 0, copies: 0, largest: 0 };
@@ -28,9 +35,14 @@ export function counted(work: () => void): Counts {
   const counting: Pick<typeof addon, typeof METHODS[number]> = {
     executeOp(name, ...rest) {
       counts.ops++;
-      counts.inner += Number(/^parselab_\d+_of_(\d+)$/.exec(name)?.[1] ?? 0);
       return real.executeOp(name, ...rest);
     },
+    startFunction(name, ...rest) {
+      counts.ops++;
+      counts.inner += Number(name.split("_").at(-1));
+      real.startFunction(name, ...rest);
+    },
+    joinFunction: real.joinFunction,
     createTensor(shape, type, data) {
       moved(shape.reduce((a, b) => a * b, 1), type === INT32 ? 0 : 1);
       return real.createTensor(shape, type, data);

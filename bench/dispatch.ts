@@ -33,7 +33,7 @@ export async function benchDispatch(): Promise<object> {
   const { DISPATCHED } = await import("./dispatched.ts");
   const amounts = device === "cuda"
     ? { warmUp: 30, steps: 30, parsed: 2000 }
-    : { warmUp: 8, steps: 4, parsed: 200 };
+    : { warmUp: 10, steps: 4, parsed: 200 };
   const models: Record<string, Record<Work, Counts & { words: number }>> = {};
   for (const model of Object.keys(DISPATCHED)) {
     notify(`dispatch: ${model}`);

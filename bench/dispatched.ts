@@ -1,6 +1,6 @@
 /** Every kind of model, ready to take steps as on a GPU: with the stock ops, and its batches. */
 import { backend, setBackend } from "../lib/engine/backend.ts";
-import { GPU_ROOM, stock } from "../lib/engine/native/stock.ts";
+import "../lib/engine/tf.ts";
 import { formsOf, loadCorpus, wordsOf } from "../lib/mod.ts";
 import { Network } from "../lib/models/network.ts";
 import { parserEntry, PRETRAINED } from "../lib/models/registry.ts";
@@ -90,6 +90,9 @@ export const DISPATCHED: Record<string, Maker> = {
   "word-order": pretraining("word-order"),
   "language-model": pretraining("language-model"),
 };
+
+// Only now, since the start of the back end may itself be loading this file.
+const { GPU_ROOM, stock } = await import("../lib/engine/native/stock.ts");
 
 export function asOnGpu(): Disposable {
   const before = backend;

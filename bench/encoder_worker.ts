@@ -16,8 +16,8 @@ interface Encoding {
 
 const { hub, ids, warmUp, batches }: Encoding = JSON.parse(Deno.readTextFileSync(Deno.args[0]));
 const files = await openEncoder({ hub });
-const { family, config } = await readConfig(files);
-const { weights } = await readWeights(files, family, config);
+const { config, ...kind } = await readConfig(files);
+const { weights } = await readWeights(files, kind, config);
 splitTable(weights, config, []);
 const encoder = new BertEncoder(new Parameters({ weights }), config, [], { tunedLayers: null });
 const windows = ids.map((row) => ({ ids: row, picks: range(row.length) }));

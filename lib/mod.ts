@@ -14,7 +14,7 @@ import type { Trained } from "./runs/cache.ts";
 import type { Results } from "./runs/experiment.ts";
 import type { ExperimentOptions } from "./runs/plan.ts";
 import type { Grid } from "./studies/grid.ts";
-import { ParselabError } from "./support/errors.ts";
+import { checkDeno, ParselabError } from "./support/errors.ts";
 
 export type { ConstituencyParser, DependencyParser, ExperimentOptions, Parser, Results, Trained };
 export type { Grid, TrainOptions, WordOrderer };
@@ -53,6 +53,7 @@ export { figure, learningCurves } from "./display/figure.ts";
 export { reliabilityDiagram } from "./display/reliability.ts";
 export { table } from "./display/table.ts";
 
+checkDeno();
 keepKernelOnInterrupt();
 
 type Sized<Name extends string> = Name | `${Name}-large` | `${Name}-tiny`;

@@ -2,6 +2,7 @@
 import { train } from "../lib/mod.ts";
 import { readModelBytes, writeModelBytes } from "../lib/network/folder.ts";
 import { shippedFolder } from "../lib/network/shipped.ts";
+import { decodeCard, encodeCard } from "../lib/network/stored.ts";
 import { storeRecord } from "../lib/runs/store.ts";
 import { RECIPES } from "../lib/studies/recipes.ts";
 import { exitOnError, ParselabError } from "../lib/support/errors.ts";
@@ -13,6 +14,9 @@ await exitOnError(async () => {
   const { task, ...options } = recipe;
   const { folder, record } = await train(task, options);
   await storeRecord(record);
-  await writeModelBytes(shippedFolder(name), await readModelBytes(folder));
+  const bytes = await readModelBytes(folder);
+  const products = name.endsWith("-large") ? "8-bit" as const : undefined;
+  const card = encodeCard({ ...decodeCard(bytes.card, folder), products });
+  await writeModelBytes(shippedFolder(name), { ...bytes, card });
   console.log(shippedFolder(name));
 });

@@ -7,7 +7,7 @@ import LICENSED from "../../data/licensed.json" with { type: "json" };
 import { PUNCTUATION_RULES } from "../evaluate/attachments.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
-import { cachePath } from "../support/paths.ts";
+import { homePath } from "../support/paths.ts";
 import { count, parseVersioned, validate, z } from "../support/schema.ts";
 import { Conventions } from "../treebank/conventions.ts";
 
@@ -96,7 +96,7 @@ const Link = z.object({
 });
 export type Link = z.infer<typeof Link>;
 
-export const linkPath = (id: string): string => cachePath("links", `${id}.json`);
+export const linkPath = (id: string): string => homePath("links", `${id}.json`);
 
 function entriesIn<T extends object>(
   name: string,

@@ -1,3 +1,16 @@
+const chartsFor = (n: number) => ({
+  complete: new Float64Array(n * n),
+  incomplete: new Float64Array(n * n),
+  // `complete` transposed, so that every inner loop reads its rows in order.
+  byEnd: new Float64Array(n * n),
+  completeSplit: new Int32Array(n * n),
+  arcSplit: new Int32Array(n * n),
+});
+
+/** Most sentences share their charts, since making them costs as much as filling them. */
+const USUAL = 128;
+const usual = chartsFor(USUAL);
+
 /**
  * The best projective dependency tree in which exactly one word hangs from the root (Eisner 1996).
  * Ties go to the leftmost split and the leftmost root word. O(n³) time and O(n²) memory.
@@ -8,12 +21,13 @@
 export function eisner(scores: ArrayLike<number>, n: number): number[] {
   // Words count from 0 here. [h × n + e] is the span from its head h to its other end e.
   const arc = (h: number, d: number): number => scores[d * (n + 1) + h + 1];
-  const complete = new Float64Array(n * n);
-  const incomplete = new Float64Array(n * n);
-  // `complete` transposed, so that every inner loop reads its rows in order.
-  const byEnd = new Float64Array(n * n);
-  const completeSplit = new Int32Array(n * n);
-  const arcSplit = new Int32Array(n * n);
+  const { complete, incomplete, byEnd, completeSplit, arcSplit } = n <= USUAL
+    ? usual
+    : chartsFor(n);
+  for (let h = 0; h < n; h++) {
+    complete[h * n + h] = 0;
+    byEnd[h * n + h] = 0;
+  }
 
   // C(h → e) = max over m of I(h → m) + C(m → e)
   const close = (h: number, e: number, from: number, to: number): void => {

@@ -42,7 +42,6 @@ export class Adam {
         slot.gradient = tf.keep(before ? backend.sum(before, gradient) : gradient);
         before?.dispose();
       });
-      backend.finish();
       return value;
     });
   }
@@ -50,6 +49,8 @@ export class Adam {
   /** Applies the pending update as the `step`-th, counted from 1. */
   update(step: number, learningRate: number): void {
     const { beta1, beta2, epsilon } = this.settings;
+    // Apart from all other ops, so that one that fails leaves no update half done.
+    backend.flush();
     tf.tidy(() => {
       const powers = [beta1 ** step, beta2 ** step].map(scalar);
       const rates = new Map<number, tf.Tensor>();
@@ -68,7 +69,7 @@ export class Adam {
         slot.gradient = undefined;
       }
     });
-    backend.finish();
+    backend.flush();
   }
 
   /** Whether any weight has a gradient in the pending update. */

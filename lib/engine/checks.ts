@@ -298,7 +298,7 @@ export const CHECKS: readonly Check[] = [
   {
     name: "ops as one function",
     // The stock ops become one after a few runs.
-    error: () => Math.max(...range(6).map(spanMlpCheck.error)),
+    error: () => Math.max(...range(7).map(spanMlpCheck.error)),
   },
   { name: "Adam", error: adamError, training: true },
   { name: "dropout", error: dropoutError, training: true },

@@ -99,6 +99,7 @@ export function valueAndGradients(
     const value = scoped(loss, (value) => [value]);
     state.gradientDepth = 0;
     const gradients = backpropagate(tape, inputs, value);
+    backend.flush();
     return { value: value.dataSync()[0], gradients: inputs.map(({ id }) => gradients.get(id)) };
   } finally {
     // After a throw the tape still holds tensors, and a notebook's kernel lives on.

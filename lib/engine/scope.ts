@@ -5,6 +5,7 @@
 import { type Tensor, tf } from "./tfjs.ts";
 
 const { state } = tf.engine();
+type Scope = typeof state.activeScope;
 
 /** Which coarser products are allowed at present. See `precision.ts`. */
 export const allowed = { bfloat16: false, eightBits: false };
@@ -53,29 +54,30 @@ export function scoped<T>(work: () => T, keep: (result: T) => Iterable<Tensor> =
   }
 }
 
-function handOver(tensor: Tensor, scope?: typeof state.activeScope): void {
+function handOver(tensor: Tensor, scope?: Scope): void {
   tensor.scopeId = scope?.id ?? -1;
   scope?.track.push(tensor);
 }
 
-const shared = new WeakMap<object, Map<string, Tensor[]>>();
+const constants = new WeakMap<Scope, Map<object, Map<string, Tensor[]>>>();
 
 /**
- * Constants that all layers need for one batch: made at the first call with this `batch` and `name`.
+ * Constants that all layers need for one batch: made at the first call with this `key` and `name`.
  * They last until the outermost scope ends.
  */
-export function oncePerBatch(batch: object, name: string, make: () => Tensor[]): Tensor[] {
-  const known = shared.get(batch) ?? new Map<string, Tensor[]>();
-  if (known.get(name)?.[0].isDisposed === false) return known.get(name)!;
-  const made = offTape(() => {
-    const made = make();
-    // The last scope is this call's own.
-    const outermost = state.scopeStack.length > 1 ? state.scopeStack[0] : undefined;
-    for (const tensor of made) handOver(tensor, outermost);
-    return made;
-  });
-  shared.set(batch, known.set(name, made));
-  return made;
+export function oncePerBatch(key: object, name: string, make: () => Tensor[]): Tensor[] {
+  const [outermost] = state.scopeStack;
+  if (!outermost) return offTape(make, (made) => made);
+  const all = constants.get(outermost) ?? new Map<object, Map<string, Tensor[]>>();
+  const known = all.get(key) ?? new Map<string, Tensor[]>();
+  if (!known.has(name)) {
+    offTape(() => {
+      known.set(name, make());
+      for (const tensor of known.get(name)!) handOver(tensor, outermost);
+    });
+    constants.set(outermost, all.set(key, known));
+  }
+  return known.get(name)!;
 }
 
 export function offTape<T>(work: () => T, keep?: (result: T) => Iterable<Tensor>): T {

@@ -1,20 +1,64 @@
-// The addon of tfjs-node-gpu as it is, but for how it makes its context.
-#include "tensorflow/c/eager/c_api.h"
+// The addon of tfjs-node-gpu, and a way to run a TensorFlow function in it beside JavaScript.
+// `engine/native/addon.ts` calls what is exported here.
+#include <future>
+#include <vector>
 
-// Functions are added to the context, so `engine/native/functions.ts` must reach it.
-static TFE_Context* newest;
-extern "C" TFE_Context* parselab_newest_context() { return newest; }
+#include "tfjs_backend.h"
+
+using tfnodejs::TFJSBackend;
+
+static TFJSBackend* newest;
+// The outputs of the one function that is running, and how it ended.
+static std::future<std::vector<TFE_TensorHandle*>> running;
+static TF_Status* outcome = TF_NewStatus();
 
 // With several cards the addon would put tensors on the last, and TensorFlow run ops on the first.
-// This is the ConfigProto `device_count { key: "GPU" value: 1 }`.
-static const char ONE_CARD[] = "\x0a\x07\x0a\x03GPU\x10\x01";
+// And a full card should say so at once, not after ten seconds. This is the ConfigProto
+// `device_count { key: "GPU" value: 1 } gpu_options { experimental { disallow_retry_on_allocation_failure: true } }`.
+static const char CONFIG[] = "\x0a\x07\x0a\x03GPU\x10\x01" "\x32\x04\x4a\x02\x60\x01";
 
 static TFE_Context* new_context(TFE_ContextOptions* options, TF_Status* status) {
-  TFE_ContextOptionsSetConfig(options, ONE_CARD, sizeof ONE_CARD - 1, status);
-  newest = TFE_NewContext(options, status);
-  return newest;
+  TFE_ContextOptionsSetConfig(options, CONFIG, sizeof CONFIG - 1, status);
+  return TFE_NewContext(options, status);
 }
 
-#define TFE_NewContext new_context
+static void delete_context(TFE_Context* context) {
+  running = {};  // This waits for it.
+  TFE_DeleteContext(context);
+}
+
+#define TFE_NewContext(...) (newest = this, new_context(__VA_ARGS__))
+#define TFE_DeleteContext delete_context
 #include "tfjs_backend.cc"
 #include "tfjs_binding.cc"
+
+extern "C" {
+
+TFJSBackend* parselab_backend() { return newest; }
+
+TFE_Context* parselab_context(TFJSBackend* backend) { return backend->tfe_context_; }
+
+// The inputs may be deleted as soon as this returns.
+void parselab_start(TFJSBackend* backend, const char* name, const int32_t* inputs, int32_t count,
+                    int32_t outputs) {
+  running = {};
+  TFE_Op* op = TFE_NewOp(backend->tfe_context_, name, outcome);
+  for (int i = 0; i < count && TF_GetCode(outcome) == TF_OK; i++) {
+    TFE_OpAddInput(op, backend->tfe_handle_map_.at(inputs[i]), outcome);
+  }
+  running = std::async(std::launch::async, [op, outputs]() mutable {
+    std::vector<TFE_TensorHandle*> made(outputs);
+    if (TF_GetCode(outcome) == TF_OK) TFE_Execute(op, made.data(), &outputs, outcome);
+    TFE_DeleteOp(op);
+    return made;
+  });
+}
+
+// Waits for the function. Gives its outputs' ids, unless the status is a failure.
+TF_Status* parselab_join(TFJSBackend* backend, int32_t* ids) {
+  const auto made = running.get();
+  if (TF_GetCode(outcome) != TF_OK) return outcome;
+  for (size_t i = 0; i < made.size(); i++) ids[i] = backend->InsertHandle(made[i]);
+  return outcome;
+}
+}

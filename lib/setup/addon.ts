@@ -12,6 +12,9 @@ export function addonArguments(): string[] {
   const binding = join(dirname(fileURLToPath(version)), "..", "binding");
   return [
     "-O2",
+    "-pthread",
+    // addon.cc reaches the table of tensors, which the package keeps private.
+    "-fno-access-control",
     "-DNAPI_VERSION=8",
     "-DNODE_GYP_MODULE_NAME=tfjs_binding",
     `-I${headers.include_dir}`,

@@ -140,8 +140,6 @@ export function cudaVariables(prefix: string): Record<string, string> {
   const tools = `--xla_gpu_cuda_data_dir=${JSON.stringify(prefix)}`;
   return {
     XLA_FLAGS: flags.includes("--xla_gpu_cuda_data_dir") ? flags : `${flags} ${tools}`.trim(),
-    // The default allocator doubles what it holds, and so starves other runs on the card.
-    TF_GPU_ALLOCATOR: Deno.env.get("TF_GPU_ALLOCATOR") || "cuda_malloc_async",
   };
 }
 

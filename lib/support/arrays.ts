@@ -55,6 +55,13 @@ export function boundsOf(sizes: readonly number[]): [from: number, to: number][]
   return startsOf(sizes).map((start, i) => [start, start + sizes[i]]);
 }
 
+/** As `lists.flat()`, which takes many times as long. */
+export function joined<T>(lists: readonly (readonly T[])[]): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
 /** A list cut into parts of these sizes. */
 export function cut<T>(values: readonly T[], sizes: readonly number[]): T[][] {
   return boundsOf(sizes).map(([from, to]) => values.slice(from, to));

@@ -95,22 +95,25 @@ export class Stepper<Analysis> implements Disposable {
         };
         return this.adam.accumulate(() => withProducts(settings, lossOf));
       });
-    const loss = withinMemory(() => {
+    const attempt = (): number => {
       this.adam.discard();
-      return sum(accumulate(new Random(seed, "noise", step)));
-    }, () => mostWords(examples));
-    if (!this.adam.hasGradient) {
-      throw new ParselabError(
-        `no weight has a gradient at step ${step}, so nothing would be learned`,
-      );
-    }
-    if (!Number.isFinite(loss)) {
-      throw new ParselabError(
-        `the loss is ${loss} at step ${step}, so training stopped; try a learning rate below ` +
-          `${settings.learningRate}`,
-      );
-    }
-    this.adam.update(step, rate);
+      const loss = sum(accumulate(new Random(seed, "noise", step)));
+      if (!this.adam.hasGradient) {
+        throw new ParselabError(
+          `no weight has a gradient at step ${step}, so nothing would be learned`,
+        );
+      }
+      if (!Number.isFinite(loss)) {
+        throw new ParselabError(
+          `the loss is ${loss} at step ${step}, so training stopped; try a learning rate below ` +
+            `${settings.learningRate}`,
+        );
+      }
+      // A card may say only now that the gradient did not fit. No weight has changed then.
+      this.adam.update(step, rate);
+      return loss;
+    };
+    const loss = withinMemory(attempt, () => mostWords(examples));
     return { loss, words: sum(examples.map(({ words }) => words.length)) };
   }
 

@@ -143,7 +143,9 @@ export function fromBrackets(nested: readonly Bracket[], words: readonly Leaf[])
     finished.push(words[position]);
     while (open.length > 0 && open[open.length - 1].end <= position + 1) {
       const { label, confidence } = open.pop()!;
-      finished.push(doubted({ label, children: finished.splice(firsts.pop()!) }, confidence));
+      const children = finished.slice(firsts.pop());
+      for (let k = 0; k < children.length; k++) finished.pop();
+      finished.push(doubted({ label, children }, confidence));
     }
   }
   return { label: nested[0].label, children: finished };

@@ -187,7 +187,7 @@ Deno.test("a folder that has a shipped model's name is pointed out", async () =>
     cwd: folder.path(),
     stdin: "Go.",
   });
-  assertMatch(err, /Using the shipped en-constituency\..*\.\/en-constituency/);
+  assertMatch(err, /both a shipped model and another one here; write \.\/en-constituency/);
 });
 
 Deno.test("--version is the one that CITATION.cff gives", async () => {

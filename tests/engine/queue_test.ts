@@ -10,6 +10,7 @@ import { resetRoom } from "../../lib/engine/memory.ts";
 import { addon } from "../../lib/engine/native/addon.ts";
 import { RUNS_BEFORE_COMPILING } from "../../lib/engine/native/functions.ts";
 import { paddedTogether } from "../../lib/engine/native/padded_attention.ts";
+import { FLOAT } from "../../lib/engine/native/value.ts";
 import { affine, gather, indices } from "../../lib/engine/ops.ts";
 import { nativeTensorCount, tf } from "../../lib/engine/tf.ts";
 import { loadCorpus, ParselabError, wordsOf } from "../../lib/mod.ts";
@@ -101,16 +102,14 @@ async function lossesAndTrees(steps) {
   return { losses, trees: network.predict(examples) };
 }
 
-/** A device that holds attention, [sentences, 4 heads, length, ·], over only so many padded rows. */
+/** A device that has no room for a longer pack of indices than this at once. */
 function deviceOf(capacity) {
-  const { executeOp } = addon;
-  const device = { refusals: 0, [Symbol.dispose]: () => Object.assign(addon, { executeOp }) };
-  addon.executeOp = (name, ...rest) => {
-    const outputs = executeOp(name, ...rest);
-    const isLarge = ({ shape }) =>
-      shape.length === 4 && shape[0] * shape[2] > capacity && shape[1] === 4;
-    if (!outputs.some(isLarge)) return outputs;
-    for (const { id } of outputs) addon.deleteTensor(id);
+  const { createTensor } = addon;
+  const device = { refusals: 0, [Symbol.dispose]: () => Object.assign(addon, { createTensor }) };
+  addon.createTensor = (shape, type, data) => {
+    if (type !== FLOAT || shape.length !== 1 || shape[0] <= capacity) {
+      return createTensor(shape, type, data);
+    }
     device.refusals++;
     throw new Error("Invalid TF_Status: 8\nMessage: OOM when allocating tensor");
   };
@@ -127,7 +126,7 @@ Deno.test("a batch that does not fit is split, and learns and parses the same", 
   const expected = await lossesAndTrees(3);
   const held = nativeTensorCount();
   using _ = asOnGpu();
-  using device = deviceOf(100);
+  using device = deviceOf(2000);
   const { losses, trees } = await lossesAndTrees(3);
   assert(device.refusals >= 2);
   close(losses, expected.losses);
@@ -135,10 +134,36 @@ Deno.test("a batch that does not fit is split, and learns and parses the same", 
   assertEquals(nativeTensorCount(), held);
 });
 
+Deno.test("whichever function of a step runs out of memory, the step is taken once, and whole", async () => {
+  const steps = RUNS_BEFORE_COMPILING + 4;
+  using _ = asOnGpu();
+  const expected = await lossesAndTrees(steps);
+  const { startFunction, joinFunction } = addon;
+  try {
+    for (const failing of range(4)) {
+      let [started, isUpdate] = [0, false];
+      addon.startFunction = (name, inputs, outputs) => {
+        isUpdate = outputs === 0;
+        startFunction(name, inputs, outputs);
+      };
+      addon.joinFunction = (outputs) => {
+        const ids = joinFunction(outputs);
+        if (isUpdate || started++ !== failing) return ids;
+        ids.forEach((id) => addon.deleteTensor(id));
+        throw new Error("Invalid TF_Status: 8\nMessage: OOM when allocating tensor");
+      };
+      close((await lossesAndTrees(steps)).losses, expected.losses);
+      assert(started > failing);
+    }
+  } finally {
+    Object.assign(addon, { startFunction, joinFunction });
+  }
+});
+
 Deno.test("a sentence that does not fit is one message, and the next is parsed", async () => {
   using network = await Network.create(spanParser, { ...spec, settings: spec.parser }, examples);
   using _ = asOnGpu();
-  using _device = deviceOf(40);
+  using _device = deviceOf(2000);
   const sentences = [3, 50].map((n) => ({ words: Array(n).fill("word") }));
   assertThrows(
     () => network.predict(sentences),

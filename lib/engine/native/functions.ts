@@ -1,13 +1,12 @@
 /** Turns the programs that recur into TensorFlow functions, through TensorFlow's C API. */
 import { tf } from "../tfjs.ts";
-import { addon, type Attribute, context, environment } from "./addon.ts";
+import { addon, type Attribute, checkStatus, context, cString, environment } from "./addon.ts";
 import type { Call, Program } from "./program.ts";
 
-/** Making a function costs about as much as this many runs of it save. */
-export const RUNS_BEFORE_COMPILING = 3;
-/** Past these, the programs that ran longest ago are forgotten. A call takes some kilobytes. */
-const MOST_CALLS = 100_000;
-const MOST_PROGRAMS = 200;
+/** Making a function costs what about ten runs of it save, so a list must first show that it recurs. */
+export const RUNS_BEFORE_COMPILING = 5;
+/** Past this, the program that ran longest ago is forgotten. A function takes a few megabytes. */
+const MOST_PROGRAMS = 400;
 /** A function's own cost is that of about this many ops. */
 const LEAST_CALLS = 8;
 
@@ -20,8 +19,6 @@ const signature = <const T extends Deno.NativeType[], const R extends Deno.Nativ
 
 const api = Deno.dlopen(environment.addon, {
   TF_NewStatus: signature(P),
-  TF_GetCode: signature("i32", P),
-  TF_Message: signature(P, P),
   TF_NewGraph: signature(P),
   TF_DeleteGraph: signature("void", P),
   TF_NewOperation: signature(P, P, B, B),
@@ -46,21 +43,18 @@ const api = Deno.dlopen(environment.addon, {
 const status = api.TF_NewStatus();
 
 function checked<T>(result: T): T {
-  if (api.TF_GetCode(status) === 0) return result;
-  throw new Error(Deno.UnsafePointerView.getCString(api.TF_Message(status)!));
+  checkStatus(status);
+  return result;
 }
-
-const encoder = new TextEncoder();
-const text = (value: string): BufferSource => encoder.encode(`${value}\0`);
 
 /** A TF_Output: an operation's address, and the number of one of its outputs. */
 type Source = [operation: bigint, output: bigint];
 const sources = (list: readonly Source[]): BufferSource => BigUint64Array.from(list.flat());
 
 function setAttribute(description: Deno.PointerValue, { name, type, value }: Attribute): void {
-  const key = text(name);
+  const key = cString(name);
   if (typeof value === "string") {
-    api.TF_SetAttrString(description, key, text(value), BigInt(value.length));
+    api.TF_SetAttrString(description, key, cString(value), BigInt(value.length));
   } else if (Array.isArray(value)) {
     api.TF_SetAttrIntList(description, key, BigInt64Array.from(value, BigInt), value.length);
   } else if (type === addon.TF_ATTR_BOOL) api.TF_SetAttrBool(description, key, Number(value));
@@ -79,14 +73,18 @@ function define(name: string, { calls, inputs, outputs }: Program): void {
   try {
     const made: Source[] = [];
     for (const { place, type } of inputs) {
-      const description = api.TF_NewOperation(graph, text("Placeholder"), text(`input${place}`));
-      api.TF_SetAttrType(description, text("dtype"), type);
+      const description = api.TF_NewOperation(
+        graph,
+        cString("Placeholder"),
+        cString(`input${place}`),
+      );
+      api.TF_SetAttrType(description, cString("dtype"), type);
       const operation = checked(api.TF_FinishOperation(description, status));
       made[place] = [Deno.UnsafePointer.value(operation), 0n];
     }
     let last: Deno.PointerValue = null;
     for (const [i, call] of calls.entries()) {
-      const description = api.TF_NewOperation(graph, text(call.name), text(`call${i}`));
+      const description = api.TF_NewOperation(graph, cString(call.name), cString(`call${i}`));
       const given = call.inputs.map(({ place }) => made[place]);
       const list = given.splice(0, listLength(call));
       if (list.length > 0) api.TF_AddInputList(description, sources(list), list.length);
@@ -102,7 +100,7 @@ function define(name: string, { calls, inputs, outputs }: Program): void {
     const ending = BigUint64Array.of(Deno.UnsafePointer.value(last));
     // deno-fmt-ignore
     const definition = checked(api.TF_GraphToFunctionWithControlOutputs(
-      graph, text(name), 0, -1, null, inputs.length, from, outputs.length, to, null,
+      graph, cString(name), 0, -1, null, inputs.length, from, outputs.length, to, null,
       1, ending, null, null, null, status,
     ));
     api.TFE_ContextAddFunction(context, definition, status);
@@ -113,15 +111,12 @@ function define(name: string, { calls, inputs, outputs }: Program): void {
 }
 
 /** The programs that have run, the latest last. */
-const seen: { code: readonly number[]; runs: number; calls: number; name?: string }[] = [];
+const seen: { code: readonly number[]; runs: number; name?: string }[] = [];
 let defined = 0;
-let callsHeld = 0;
 
 function forgetOldest(): void {
-  const { name, calls } = seen.shift()!;
-  if (!name) return;
-  callsHeld -= calls;
-  checked(api.TFE_ContextRemoveFunction(context, text(name), status));
+  const { name } = seen.shift()!;
+  if (name) checked(api.TFE_ContextRemoveFunction(context, cString(name), status));
 }
 
 /** The name of a program's function, once it has run often enough to have one. */
@@ -132,8 +127,8 @@ export function functionFor(program: Program): string | undefined {
   const at = seen.findLastIndex((other) =>
     tf.util.arraysEqual(other.code as number[], code as number[])
   );
-  const entry = at < 0 ? { code, runs: 0, calls } : seen.splice(at, 1)[0];
-  while (seen.length >= MOST_PROGRAMS || callsHeld > MOST_CALLS) forgetOldest();
+  const entry = at < 0 ? { code, runs: 0 } : seen.splice(at, 1)[0];
+  if (seen.length >= MOST_PROGRAMS) forgetOldest();
   seen.push(entry);
   entry.runs++;
   if (entry.runs > RUNS_BEFORE_COMPILING && !entry.name) {
@@ -142,7 +137,6 @@ export function functionFor(program: Program): string | undefined {
     const name = `parselab_${defined}_of_${calls}`;
     define(name, program);
     entry.name = name;
-    callsHeld += calls;
   }
   return entry.name;
 }

@@ -24,7 +24,7 @@ function callOf(name: string, inputs: Value[], outputs: Value[], ...attributes: 
 }
 
 /** @param sizes the room that each array takes */
-function joined(type: number, arrays: readonly Numbers[], sizes: readonly number[]): Value {
+function packOf(type: number, arrays: readonly Numbers[], sizes: readonly number[]): Value {
   const all = new (type === FLOAT ? Float32Array : Int32Array)(sum(sizes));
   let at = 0;
   arrays.forEach((array, k) => {
@@ -38,26 +38,37 @@ function joined(type: number, arrays: readonly Numbers[], sizes: readonly number
 function splitting(type: number, { arrays, pieces }: Pack): Call[] {
   if (pieces.length === 0) return [];
   const sizes = arrays.map(({ length }) => length);
-  const inputs = [joined(type, arrays, sizes), ints(sizes), int(0)];
+  const inputs = [packOf(type, arrays, sizes), ints(sizes), int(0)];
   return [callOf("SplitV", inputs, pieces, attr.int("num_split", sizes.length))];
 }
 
 function unpacking({ arrays, pieces }: Pack): Call[] {
   if (pieces.length === 0) return [];
-  const whole = joined(INT32, arrays, arrays.map(() => 1));
+  const whole = packOf(INT32, arrays, arrays.map(() => 1));
   return [callOf("Unpack", [whole], pieces, attr.int("num", pieces.length))];
 }
 
-/** A GPU has no SplitV for 64-bit integers. */
+/**
+ * Indices travel as the bits of floats, which the addon puts on the card, and are widened there.
+ * A GPU has no SplitV for 64-bit integers.
+ */
 function slicing({ arrays, pieces }: Pack, onHost: (value: Value) => Value): Call[] {
+  if (pieces.length === 0) return [];
   const sizes = arrays.map(({ length }) => Math.ceil(length / ALIGNMENT) * ALIGNMENT);
-  const whole = joined(INT64, arrays, sizes);
+  const { shape, data } = packOf(INT32, arrays, sizes);
+  const bits = new Value(shape, FLOAT, new Float32Array((data as Int32Array).buffer));
+  const [narrow, whole] = [INT32, INT64].map((type) => new Value(shape, type));
   let at = 0;
-  return pieces.map((piece, k) => {
+  const slices = pieces.map((piece, k) => {
     const inputs = [whole, onHost(ints([at])), onHost(ints(piece.shape))];
     at += sizes[k];
     return callOf("Slice", inputs, [piece]);
   });
+  return [
+    callOf("Bitcast", [bits], [narrow], attr.type("type", INT32)),
+    callOf("Cast", [narrow], [whole], attr.type("DstT", INT64)),
+    ...slices,
+  ];
 }
 
 /** The same calls, reading pieces of packs, after the calls that open those. */

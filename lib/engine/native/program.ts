@@ -1,6 +1,5 @@
-/** Runs a list of calls. One that recurs, with whatever shapes, becomes one TensorFlow function. */
+/** Calls of ops, and lists of them that are ready to run: one by one, or as a function. */
 import { addon, type Attribute } from "./addon.ts";
-import { functionFor } from "./functions.ts";
 import { packed } from "./packs.ts";
 import { UNTOLD } from "./shapes.ts";
 import { Value } from "./value.ts";
@@ -36,7 +35,7 @@ export function execute(
 }
 
 /** Runs a call whose outputs were told beforehand. */
-function fulfil({ name, attributes, inputs, outputs }: Call): void {
+export function fulfil({ name, attributes, inputs, outputs }: Call): void {
   const ids = inputs.map((input) => input.sent());
   const made = addon.executeOp(name, attributes, ids, outputs.length);
   for (let i = 0; i < outputs.length; i++) outputs[i].id = made[i].id;
@@ -48,7 +47,7 @@ function fulfil({ name, attributes, inputs, outputs }: Call): void {
   });
 }
 
-function release({ inputs, outputs }: Call): void {
+export function release({ inputs, outputs }: Call): void {
   for (const input of inputs) {
     input.readers--;
     input.freeIfUnused();
@@ -80,7 +79,8 @@ function numberOf(item: Attribute["value"]): number {
   return numbers.size - 1;
 }
 
-function programOf(calls: readonly Call[]): Program {
+export function programOf(waiting: readonly Call[]): Program {
+  const calls = packed(needed(waiting));
   programs++;
   const inputs: Value[] = [];
   const outputs: Value[] = [];
@@ -109,22 +109,4 @@ function programOf(calls: readonly Call[]): Program {
     }
   }
   return { calls, inputs, outputs, code };
-}
-
-export function runTogether(waiting: readonly Call[]): void {
-  const calls = packed(needed(waiting));
-  let done = 0;
-  try {
-    const program = programOf(calls);
-    const name = functionFor(program);
-    if (name) fulfil({ name, attributes: [], ...program, inputs: [...program.inputs] });
-    else {
-      for (; done < calls.length; done++) {
-        fulfil(calls[done]);
-        release(calls[done]);
-      }
-    }
-  } finally {
-    for (; done < calls.length; done++) release(calls[done]);
-  }
 }

@@ -4,7 +4,7 @@ import type { RowStore, Variable } from "../backend.ts";
 import { withoutGradient } from "../gradient.ts";
 import { indices, type Tensor, tf } from "../tfjs.ts";
 import { library } from "./library.ts";
-import { finish, isLost } from "./queue.ts";
+import { finish, flush, isLost } from "./queue.ts";
 import { attr, op, ops, wide } from "./raw.ts";
 import { FLOAT, ints } from "./value.ts";
 
@@ -77,8 +77,9 @@ export function rowStore(rows: number, width: number): RowStore {
   return {
     write(first, x): void {
       const places = range(x.shape[0]).map((row) => first + row);
+      finish(); // If x does not fit, nothing is written.
       withoutGradient(() => ops("ResourceScatterUpdate", [handle, wide(indices(places)), x], 0));
-      finish();
+      flush();
     },
     read: (rows) => op("ResourceGather", [handle, wide(indices(rows))], DTYPE),
     dispose: () => handle.dispose(),

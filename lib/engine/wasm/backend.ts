@@ -64,7 +64,7 @@ export const wasm: Backend = {
   tensorCount: () => library.numDataIds(),
   variable: (shape, values) => new FixedVariable(shape, values),
   rowStore: refuseTraining,
-  finish(): void {},
+  flush(): void {},
   applyAdam: refuseTraining,
   affine,
   sum: tf.add,

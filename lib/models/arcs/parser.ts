@@ -4,7 +4,7 @@ import { spanningTree } from "../../decode/spanning_tree.ts";
 import type { tf } from "../../engine/tf.ts";
 import type { BatchFacts, Model } from "../../network/model.ts";
 import type { Layout } from "../../nn/layout.ts";
-import { argMax, range } from "../../support/arrays.ts";
+import { argMax, joined, range } from "../../support/arrays.ts";
 import type { Random } from "../../support/random.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
@@ -43,7 +43,7 @@ export function extendLabels(known: ArcLabels, found: ArcLabels): ArcLabels {
 
 /** The row of each word's head. START stands for the root. */
 export function headRows(heads: number[][], { starts }: Layout): number[] {
-  return heads.flatMap((sentence, s) => sentence.map((head) => starts[s] + head));
+  return joined(heads.map((sentence, s) => sentence.map((head) => starts[s] + head)));
 }
 
 export interface ArcScores {
@@ -85,7 +85,7 @@ export abstract class ArcParser<Scores extends ArcScores = ArcScores>
   labelRows(scores: Scores, heads: number[][]): Float32Array[] {
     const all = this.labelScores(scores, heads).dataSync<"float32">();
     const width = this.labelNames.length;
-    return heads.flat().map((head, i) => {
+    return joined(heads).map((head, i) => {
       const row = all.subarray(i * width, (i + 1) * width);
       for (const label of this.#barred[head === 0 ? "root" : "inner"]) row[label] = -Infinity;
       return row;
@@ -95,13 +95,13 @@ export abstract class ArcParser<Scores extends ArcScores = ArcScores>
   labelled(scores: Scores, heads: number[][]): Arc[][] {
     const rows = this.labelRows(scores, heads);
     return scores.layout.splitInner(
-      heads.flat().map((head, i) => ({ head, label: this.labelNames[argMax(rows[i])] })),
+      joined(heads).map((head, i) => ({ head, label: this.labelNames[argMax(rows[i])] })),
     );
   }
 
   /** Gold trees as losses take them: each sentence's heads, and every word's label by number. */
   targets(gold: readonly Arc[][]): { heads: number[][]; labels: number[] } {
     const heads = gold.map((arcs) => arcs.map(({ head }) => head));
-    return { heads, labels: gold.flat().map(({ label }) => this.#ids.get(label)!) };
+    return { heads, labels: joined(gold).map(({ label }) => this.#ids.get(label)!) };
   }
 }

@@ -1,18 +1,23 @@
 /** From treebank words to subword ids, and from a long sentence to windows that BERT can read. */
 import { Tokenizer } from "npm:@huggingface/tokenizers@0.2.0";
-import { boundsOf } from "../../support/arrays.ts";
 import { messageOf, ParselabError } from "../../support/errors.ts";
 import { validate, z } from "../../support/schema.ts";
 import { spelling, straightQuote } from "../../treebank/spelling.ts";
 import type { Before } from "./spacing.ts";
 
+/** Most words, and none that has another spelling. */
+const ORDINARY = /^[\w.,]+$/;
+
 /** Treebank spellings undone, as Kitaev et al. do, so that BERT sees what it was trained on. */
 export function ordinarySpellings(words: readonly string[]): string[] {
   const plain = words.map((word) =>
-    straightQuote(spelling(word)).replace(/^[–—]$/, "--").replace(/\\([/*])/g, "$1")
+    ORDINARY.test(word)
+      ? word
+      : straightQuote(spelling(word)).replace(/^[–—]$/, "--").replace(/\\([/*])/g, "$1")
   );
   // "does" + "n't" becomes "doesn" + "'t", which is how BERT splits "doesn't".
-  const negation = (i: number): boolean => i > 0 && /^n['’]t$/i.test(plain[i] ?? "");
+  const negation = (i: number): boolean =>
+    i > 0 && plain[i]?.length === 3 && /^n['’]t$/i.test(plain[i]);
   return plain.map((word, i) =>
     word.slice(Number(negation(i))) + (negation(i + 1) ? plain[i + 1][0] : "")
   );
@@ -52,7 +57,11 @@ export class Subwords {
   readonly #tokenizer: Tokenizer;
   /** Whether it puts a space before a text. That is done here, and so not before every word. */
   readonly #addsSpace: boolean;
-  readonly #remembered = new Map<string, number[]>();
+  readonly #remembered: Record<Before, Map<string, number[]>> = {
+    start: new Map(),
+    space: new Map(),
+    word: new Map(),
+  };
 
   /** @param description the contents of a `tokenizer.json` */
   constructor(description: unknown) {
@@ -81,13 +90,13 @@ export class Subwords {
 
   /** At least one id: a word that the tokeniser would drop is unknown. */
   of(word: string, before: Before = "start"): number[] {
-    const key = `${before} ${word}`;
-    let ids = this.#remembered.get(key);
+    const remembered = this.#remembered[before];
+    let ids = remembered.get(word);
     if (ids) return ids;
     ids = this.#encode(word, before);
     if (ids.length === 0) ids = [this.special[2]];
-    if (this.#remembered.size >= REMEMBERED_WORDS) this.#remembered.clear();
-    this.#remembered.set(key, ids);
+    if (remembered.size >= REMEMBERED_WORDS) remembered.clear();
+    remembered.set(word, ids);
     return ids;
   }
 
@@ -123,20 +132,25 @@ export function windowsOf(
   subword: "first" | "last",
   longest: number,
 ): Window[] {
-  const ids = pieces.flat();
+  const ids: number[] = [];
+  const wanted = [-1];
+  for (const word of pieces) {
+    wanted.push(subword === "last" ? ids.length + word.length - 1 : ids.length);
+    for (const id of word) ids.push(id);
+  }
+  wanted.push(ids.length);
   const size = longest - 2;
   const stride = size >> 1;
   const last = Math.max(0, Math.ceil((ids.length - size) / stride));
-  const wanted = boundsOf(pieces.map(({ length }) => length)).map(([from, to]) =>
-    subword === "last" ? to - 1 : from
-  );
-  const nearest = (at: number): number =>
-    Math.max(0, Math.min(last, Math.round((at - size / 2) / stride)));
-  return Array.from(Map.groupBy([-1, ...wanted, ids.length], nearest), ([window, positions]) => {
-    const from = window * stride;
-    return {
-      ids: [start, ...ids.slice(from, from + size), stop],
-      picks: positions.map((at) => at - from + 1),
-    };
-  });
+  const windows: Window[] = [];
+  let from = -1;
+  for (const at of wanted) {
+    const nearest = stride * Math.max(0, Math.min(last, Math.round((at - size / 2) / stride)));
+    if (nearest !== from) {
+      from = nearest;
+      windows.push({ ids: [start].concat(ids.slice(from, from + size), stop), picks: [] });
+    }
+    windows[windows.length - 1].picks.push(at - from + 1);
+  }
+  return windows;
 }
