@@ -56,7 +56,6 @@ for (const [model, make] of Object.entries(DISPATCHED)) {
     range(RUNS_BEFORE_COMPILING + 2).forEach(step);
     const { ops, inner, copies, largest } = counted(() => step(9));
     const found = [ops, inner, copies];
-    console.log(model, found);
     assert(found.every((count, i) => count <= MOST[model][i]), `${found} against ${MOST[model]}`);
     assert(largest < ACTIVATION * words, `${largest} numbers at once, for ${words} words`);
   });
