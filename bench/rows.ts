@@ -57,15 +57,17 @@ export type RowName = keyof typeof ROWS;
  * kernels. Its batches are the spec's: for `span-paper`, 250 sentences that are not sorted.
  */
 const ON_GPU = {
-  warmUp: 20,
-  batches: 60,
+  warmUp: 16,
+  sentences: 4000,
   settings: { train: [2000, 32_000], parse: [8000, 32_000] },
 };
 
 export async function jobOf(name: RowName): Promise<Job> {
   const { spec, parsed } = ROWS[name];
   const onGpu = device === "cuda";
-  const { batches } = onGpu ? ON_GPU : ROWS[name];
+  const sorted = { batchSentences: 32, sortedBatches: 50 };
+  const batching = onGpu && spec.training.batchSentences > 32 ? spec.training : sorted;
+  const batches = onGpu ? ON_GPU.sentences / batching.batchSentences : ROWS[name].batches;
   const warmUp = onGpu ? ON_GPU.warmUp : Math.ceil(batches / 8);
   const folder = cachePath("bench", hashOf(hardware(device)));
   const { train, dev } = spec.task === "constituency"
@@ -87,8 +89,6 @@ export async function jobOf(name: RowName): Promise<Job> {
   const file = join(folder, spec.task === "constituency" ? "train.mrg" : "train.conllx");
   await writeAtomically(file, train.map(({ text }) => text).join(""));
   // Sorted by length, so that the peer too is spared most padding.
-  const sorted = { batchSentences: 32, sortedBatches: 50 };
-  const batching = onGpu && spec.training.batchSentences > 32 ? spec.training : sorted;
   const numbered = train.map(({ words }, index) => ({ words, index }));
   const random = new Random("bench");
   const epoch = epochBatches(numbered, batching, random);

@@ -1,6 +1,7 @@
 import { backend } from "./backend.ts";
 import { valueAndGradients } from "./gradient.ts";
 import { constant, type Parameter, Parameters } from "./parameters.ts";
+import { scoped } from "./scope.ts";
 import { scalar, tf } from "./tfjs.ts";
 
 export interface AdamSettings {
@@ -32,7 +33,7 @@ export class Adam {
 
   /** Adds the gradient of `loss` to the pending update, and returns its value. */
   accumulate(loss: () => tf.Tensor): number {
-    return tf.tidy(() => {
+    return scoped(() => {
       const inputs = this.#slots.map((slot) => slot.parameter.value);
       const { value, gradients } = valueAndGradients(loss, inputs);
       this.#slots.forEach((slot, i) => {
@@ -51,7 +52,7 @@ export class Adam {
     const { beta1, beta2, epsilon } = this.settings;
     // Apart from all other ops, so that one that fails leaves no update half done.
     backend.flush();
-    tf.tidy(() => {
+    scoped(() => {
       const powers = [beta1 ** step, beta2 ** step].map(scalar);
       const rates = new Map<number, tf.Tensor>();
       const constants = [beta1, beta2, epsilon].map(scalar);

@@ -10,8 +10,14 @@ type Scope = typeof state.activeScope;
 /** Which coarser products are allowed at present. See `precision.ts`. */
 export const allowed = { bfloat16: false, eightBits: false };
 
+const OURS = "parselab";
+
 /** Puts the engine at rest. Call it only after an `await`, when none of its calls can be under way. */
 export function settle(): void {
+  const wasStopped = allowed.bfloat16 || allowed.eightBits || state.kernelDepth > 0 ||
+    state.gradientDepth > 0 || state.scopeStack.some(({ name }) => name === OURS);
+  // Any other scope is one that a program holds open across an `await`.
+  if (!wasStopped) return;
   Object.assign(allowed, { bfloat16: false, eightBits: false });
   Object.assign(state, { kernelDepth: 0, gradientDepth: 0, scopeStack: [], activeScope: null });
   for (const node of state.activeTape?.splice(0) ?? []) tf.dispose(node.saved);
@@ -36,8 +42,8 @@ export function settleSoon(): void {
  */
 export function scoped<T>(work: () => T, keep: (result: T) => Iterable<Tensor> = () => []): T {
   const outer = state.activeScope;
-  if (!outer) settleSoon();
-  const scope = { track: [] as Tensor[], name: "parselab", id: state.nextScopeId };
+  settleSoon();
+  const scope = { track: [] as Tensor[], name: OURS, id: state.nextScopeId };
   state.nextScopeId++;
   state.scopeStack.push(scope);
   state.activeScope = scope;

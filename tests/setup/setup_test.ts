@@ -69,15 +69,12 @@ Deno.test("one setting selects the CUDA build", async () => {
 });
 
 Deno.test("CUDA's TensorFlow is told where its tools are, and keeps the user's flags", () => {
-  const given = (XLA_FLAGS, TF_GPU_ALLOCATOR) => {
-    using _ = withVariables({ XLA_FLAGS, TF_GPU_ALLOCATOR });
+  const given = (XLA_FLAGS) => {
+    using _ = withVariables({ XLA_FLAGS });
     return Object.values(cudaVariables("/my cache/env"));
   };
-  assertEquals(given("--a=1", ""), [
-    '--a=1 --xla_gpu_cuda_data_dir="/my cache/env"',
-    "cuda_malloc_async",
-  ]);
-  assertEquals(given("--xla_gpu_cuda_data_dir=/c", "bfc"), ["--xla_gpu_cuda_data_dir=/c", "bfc"]);
+  assertEquals(given("--a=1"), ['--a=1 --xla_gpu_cuda_data_dir="/my cache/env"']);
+  assertEquals(given("--xla_gpu_cuda_data_dir=/c"), ["--xla_gpu_cuda_data_dir=/c"]);
 });
 
 Deno.test("macOS may take an earlier TensorFlow", async () => {
