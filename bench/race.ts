@@ -1,9 +1,9 @@
 /** How soon our dependency parser reaches the dev LAS that SuPar has after 15 minutes, or 1 on a card. */
 import { join } from "node:path";
-import { runParser } from "../lib/launch/parser_run.ts";
+import { runParser } from "../lib/runs/parser.ts";
 import { Interrupted, loadCorpus, scoreAttachments } from "../lib/mod.ts";
 import { identify } from "../lib/runs/identify.ts";
-import { baselines } from "../lib/studies/baselines.ts";
+import { baselines } from "../lib/studies/baselines/study.ts";
 import { sum } from "../lib/support/arrays.ts";
 import { notify } from "../lib/support/errors.ts";
 import { exists, remove, writeAtomically } from "../lib/support/files.ts";

@@ -1,19 +1,18 @@
 /** What a learned segmenter adds to the time of parsing, with the small and quick French pipeline. */
-import { runParser } from "../lib/launch/parser_run.ts";
-import { withCompanions } from "../lib/launch/companions.ts";
 import { loadCorpus } from "../lib/mod.ts";
 import { textOf } from "../lib/models/segmenter/scores.ts";
 import { writtenText } from "../lib/models/segmenter/written.ts";
 import { openModel } from "../lib/parsing/named.ts";
 import { identify } from "../lib/runs/identify.ts";
-import { rawText } from "../lib/studies/raw_text.ts";
+import { runModel } from "../lib/runs/parser.ts";
+import { rawText } from "../lib/studies/baselines/study.ts";
 import { inTurns } from "./job.ts";
 import { show } from "./show.ts";
 
 export async function benchSegmenting(rounds: number): Promise<object> {
-  const { spec, companions } = rawText("compact").runs.find(({ row }) => row === "french")!;
+  const { spec, parts } = rawText("compact").runs.find(({ row }) => row === "french")!;
   const run = await identify(spec);
-  const { folder } = await withCompanions(run, companions!, await runParser(run, {}), {});
+  const { folder } = await runModel(run, parts!, {});
   using model = await openModel(folder);
   const { analyser, segmenter } = model.in();
   const text = textOf(writtenText((await loadCorpus("dependency", spec.corpus)).train).paragraphs);

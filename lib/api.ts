@@ -1,22 +1,21 @@
 /** Joins training to the display of its progress. TensorFlow loads only when a run is due. */
 import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
-import type { PretrainOptions, TrainOptions } from "./launch/train_model.ts";
-import type { Trained } from "./runs/cache.ts";
-import { GridShape, type Results } from "./runs/experiment.ts";
-import { describeMissing, type ExperimentOptions, planExperiment } from "./runs/plan.ts";
+import type { Results, Study } from "./experiments/experiment.ts";
+import { describeMissing } from "./experiments/needs.ts";
+import { type ExperimentOptions, planExperiment } from "./experiments/plan.ts";
+import { resultsOf, writeTable } from "./experiments/results.ts";
 import { PRETRAINING_CHOICES, type PretrainingSpec } from "./runs/pretraining.ts";
-import { resultsOf, writeTable } from "./runs/results.ts";
 import { checkChoices, GUESSES, RUN_OPTIONS, scaleOf } from "./runs/specify.ts";
-import { type Grid, gridAt } from "./studies/grid.ts";
-import { experimentAt } from "./studies/registry.ts";
+import type { Trained } from "./runs/store.ts";
+import type { PretrainOptions, TrainOptions } from "./runs/train.ts";
 import { notify } from "./support/errors.ts";
 import { checkOptions } from "./support/options.ts";
 import { validate, z } from "./support/schema.ts";
 
 export async function train(task: Task, options: TrainOptions): Promise<Trained> {
   checkChoices("train", options);
-  const { trainParser } = await import("./launch/train_model.ts");
+  const { trainParser } = await import("./runs/train.ts");
   await using display = progressDisplay();
   return await trainParser(task, { ...options, onProgress: options.onProgress ?? display.update });
 }
@@ -26,7 +25,7 @@ export async function pretrain(
   options: PretrainOptions,
 ): Promise<Trained<PretrainingSpec>> {
   checkOptions("pretrain", options, [...PRETRAINING_CHOICES, ...RUN_OPTIONS], GUESSES);
-  const { pretrainModel } = await import("./launch/train_model.ts");
+  const { pretrainModel } = await import("./runs/train.ts");
   await using display = progressDisplay();
   return await pretrainModel(task, {
     ...options,
@@ -34,23 +33,20 @@ export async function pretrain(
   });
 }
 
-export async function runExperiment(
-  which: string | Grid,
+export async function runStudy(
+  { name, at, grid }: Study,
   given: ExperimentOptions,
 ): Promise<Results> {
   checkOptions("runExperiment", given, ["scale", "train", "only"]);
-  const grid = typeof which === "string" ? undefined : which;
-  if (grid) validate(GridShape, grid, "the experiment");
   validate(z.enum(["nothing", "missing", "all"]).optional(), given.train, "the option train");
-  const name = grid?.name ?? `${which}`;
   const wanted = given.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
   const scale = scaleOf(wanted);
-  const experiment = grid ? gridAt(grid, scale) : experimentAt(name, scale);
+  const experiment = at(scale);
   const options = { ...given, scale, train: given.train ?? (grid && "missing") };
 
   let plan = await planExperiment(name, experiment, options);
   if ([...plan.runs, ...plan.evaluations].some(({ due }) => due)) {
-    const { runPlan } = await import("./launch/experiment.ts");
+    const { runPlan } = await import("./experiments/carry_out.ts");
     // One display for all the runs, so that a notebook keeps one live curve.
     await using display = progressDisplay();
     await runPlan(plan, scale, display.update);

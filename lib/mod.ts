@@ -7,13 +7,13 @@
  */
 import type { Task } from "./corpora/catalogue.ts";
 import { keepKernelOnInterrupt } from "./display/notebook.ts";
-import type { TrainOptions } from "./launch/train_model.ts";
+import type { TrainOptions } from "./runs/train.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./parsing/parser.ts";
 import type { WordOrderer } from "./parsing/word_orderer.ts";
-import type { Trained } from "./runs/cache.ts";
-import type { Results } from "./runs/experiment.ts";
-import type { ExperimentOptions } from "./runs/plan.ts";
-import type { Grid } from "./studies/grid.ts";
+import type { Trained } from "./runs/store.ts";
+import type { Results } from "./experiments/experiment.ts";
+import type { ExperimentOptions } from "./experiments/plan.ts";
+import type { Grid } from "./experiments/grid.ts";
 import { checkDeno, ParselabError } from "./support/errors.ts";
 
 export type { ConstituencyParser, DependencyParser, ExperimentOptions, Parser, Results, Trained };
@@ -39,13 +39,12 @@ export { scoreConll18 } from "./evaluate/conll18.ts";
 export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
 export { type Reliability, reliability } from "./evaluate/calibration.ts";
 export { compare, type Comparison } from "./analysis/compare.ts";
-export { summarise } from "./studies/summary.ts";
-export { judge } from "./studies/judge.ts";
-export { verdictRows } from "./studies/claims.ts";
-export { jointTable } from "./studies/joint_table.ts";
-export { pairTable } from "./studies/pair_table.ts";
+export { summarise } from "./experiments/summary.ts";
+export { judge, verdictRows } from "./experiments/claims.ts";
+export { jointTable } from "./studies/joint_vs_monolingual/table.ts";
+export { pairTable } from "./studies/pair_matrix/table.ts";
 export { samplingShares } from "./train/shares.ts";
-export { published } from "./studies/published.ts";
+export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";
 export { drawArcs, drawConnections } from "./display/arcs.ts";
@@ -146,5 +145,6 @@ export async function runExperiment(
   experiment: string | Grid,
   options: ExperimentOptions = {},
 ): Promise<Results> {
-  return await (await import("./api.ts")).runExperiment(experiment, options);
+  const study = await (await import("./studies/registry.ts")).studyOf(experiment);
+  return await (await import("./api.ts")).runStudy(study, options);
 }

@@ -6,7 +6,7 @@ import { packagePath } from "../lib/support/paths.ts";
 import { run, scratch } from "./support/harness.ts";
 
 const ROOMS = `support treebank decode evaluate corpora setup engine nn network words models parsing
-  train runs launch studies display analysis web site api.ts cli mod.ts parts.ts`.split(/\s+/);
+  train runs experiments display analysis web api.ts mod.ts parts.ts studies site cli`.split(/\s+/);
 
 const LIB = packagePath("lib");
 
@@ -34,7 +34,12 @@ Deno.test("a folder of lib imports only from those before it", () => {
   const backwards = IMPORTS.filter(([from, to]) =>
     ROOMS.indexOf(roomOf(to)) > ROOMS.indexOf(roomOf(from))
   );
-  assertEquals(backwards, []);
+  // The manual promises these of `mod.ts`: our studies by name, and the tables of two of them.
+  assertEquals(backwards.map((pair) => pair.join(" ")).sort(), [
+    "mod.ts studies/joint_vs_monolingual/table.ts",
+    "mod.ts studies/pair_matrix/table.ts",
+    "mod.ts studies/registry.ts",
+  ]);
 });
 
 Deno.test("the manual lists the folders in that order", () => {

@@ -4,7 +4,7 @@ import { readModelBytes, writeModelBytes } from "../lib/network/folder.ts";
 import { shippedFolder } from "../lib/network/shipped.ts";
 import { decodeCard, encodeCard } from "../lib/network/stored.ts";
 import { storeRecord } from "../lib/runs/store.ts";
-import { RECIPES } from "../lib/studies/recipes.ts";
+import { RECIPES } from "../lib/studies/english/recipes.ts";
 import { exitOnError, ParselabError } from "../lib/support/errors.ts";
 
 await exitOnError(async () => {

@@ -1,7 +1,7 @@
 /** `deno task verdicts`: writes `tables/verdicts.csv` in the store, from the records. */
 import { join } from "node:path";
 import { writableStore } from "../lib/runs/store.ts";
-import { verdictsCsv } from "../lib/studies/verdict_table.ts";
+import { verdictsCsv } from "../lib/studies/registry.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
 

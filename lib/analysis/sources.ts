@@ -1,8 +1,7 @@
 /** Gold trees and predictions, from wherever a user has them. */
 import { type AnyTree, wordsIn } from "../evaluate/calibration.ts";
 import { convertGold, convertPredictions } from "../evaluate/converted.ts";
-import { holdsModel } from "../network/folder.ts";
-import { SHIPPED } from "../network/shipped.ts";
+import { namesModel } from "../parsing/locate.ts";
 import type { Parser } from "../parsing/parser.ts";
 import { ParselabError } from "../support/errors.ts";
 import { parseItems, readLines } from "../support/lines.ts";
@@ -21,7 +20,7 @@ import {
 import { isConll } from "../treebank/recognise.ts";
 import type { Phrase, Tree } from "../treebank/tree.ts";
 
-/** Trees, a parser, or the name of a file of trees, a model's folder or a shipped model. */
+/** Trees, a parser, or the name of a file of trees or of a model. */
 export type System = readonly AnyTree[] | Parser | string;
 
 export interface Listed {
@@ -89,7 +88,7 @@ async function predictions(
   if (typeof system === "object" && system !== null && "parse" in system) {
     return { name, trees: system.parse(words()) };
   }
-  if (typeof system !== "string" || !(SHIPPED.includes(system) || holdsModel(userPath(system)))) {
+  if (typeof system !== "string" || !namesModel(system)) {
     return await listed(system, name, options, gold);
   }
   using model = await (await import("../parsing/named.ts")).openModel(system);

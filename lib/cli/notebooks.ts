@@ -1,8 +1,8 @@
 /** The `reproduce`, `playground` and `lab` commands. */
 import { basename, join } from "node:path";
-import { runExperiment } from "../api.ts";
+import { resultsCsv } from "../experiments/results.ts";
+import { runExperiment } from "../mod.ts";
 import type { Scale } from "../models/presets.ts";
-import { resultsCsv } from "../runs/results.ts";
 import { writableStore } from "../runs/store.ts";
 import { ensureJupyter, importLine, type Jupyter } from "../setup/jupyter.ts";
 import { isNumbered, sameResults } from "../site/notebooks.ts";

@@ -1,7 +1,7 @@
-import { asksForGpu, type JobState, statesOf, submit } from "../launch/slurm.ts";
-import { type Job, jobsOf, launchOf } from "../launch/jobs.ts";
+import { type Job, jobsOf, launchOf } from "../experiments/jobs.ts";
+import type { Plan } from "../experiments/plan.ts";
+import { asksForGpu, type JobState, statesOf, submit } from "../experiments/slurm.ts";
 import type { Scale } from "../models/presets.ts";
-import type { Plan } from "../runs/plan.ts";
 import { ensureEnvironment, requestedDevice } from "../setup/environment.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
@@ -18,7 +18,7 @@ interface Flags {
 }
 
 async function showPlan({ runs, evaluations }: Plan): Promise<void> {
-  const { describeCost } = await import("../runs/plan.ts");
+  const { describeCost } = await import("../experiments/needs.ts");
   for (const item of runs) {
     const state = item.due ? "would train" : item.record ? "finished" : "missing";
     print(`${item.label}\t${item.run.hash}\t${state}\t${describeCost(item)}`);
@@ -52,9 +52,9 @@ export async function run(name: string, sbatch: string[], flags: Flags): Promise
   launch.env.PARSELAB_DEVICE = requestedDevice();
   // A login node has no GPU.
   if (on === "slurm") Deno.env.set("PARSELAB_DEVICE", "cpu");
-  const { runExperiment } = await import("../api.ts");
-  const { planExperiment } = await import("../runs/plan.ts");
-  const { fetchInputs, missingInputs } = await import("../launch/inputs.ts");
+  const { runExperiment } = await import("../mod.ts");
+  const { planExperiment } = await import("../experiments/plan.ts");
+  const { fetchInputs, missingInputs } = await import("../experiments/needs.ts");
   const experiment = (await import("../studies/registry.ts")).experimentAt(name, scale);
   const planned = (): Promise<Plan> => planExperiment(name, experiment, options);
   const plan = await planned();
@@ -86,9 +86,9 @@ export async function run(name: string, sbatch: string[], flags: Flags): Promise
   if (dryRun) return await showPlan(plan);
   if (atOnce !== undefined && atOnce > 1) {
     using interrupts = catchInterrupts();
-    const { runLocally } = await import("../launch/local.ts");
+    const { runLocally } = await import("../experiments/local.ts");
     await runLocally(jobsOf(plan), launch, atOnce, interrupts.signal);
   }
-  const { resultsCsv } = await import("../runs/results.ts");
+  const { resultsCsv } = await import("../experiments/results.ts");
   write(resultsCsv(await runExperiment(name, options)));
 }

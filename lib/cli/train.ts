@@ -1,9 +1,13 @@
-import { train } from "../api.ts";
-import type { Task } from "../corpora/catalogue.ts";
-import type { TrainOptions } from "../launch/train_model.ts";
-import type { Trained } from "../runs/cache.ts";
+/** The commands that train: `train`, `distil` and `pretrain`. */
+import { pretrain, train } from "../api.ts";
+import { catalogue, type Task } from "../corpora/catalogue.ts";
+import { readCard } from "../network/folder.ts";
+import { modelFolder } from "../parsing/locate.ts";
 import { byTreebank } from "../runs/joint.ts";
 import type { RunRecord } from "../runs/record.ts";
+import type { Trained } from "../runs/store.ts";
+import type { Distillation } from "../runs/teacher.ts";
+import type { PretrainOptions, TrainOptions } from "../runs/train.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { print, scoreLine } from "./output.ts";
 
@@ -102,4 +106,54 @@ export async function trainCommand(task: Task, flags: Flags): Promise<void> {
     if (test) print(`${name}test  ${scoreLine(test)}`);
   }
   describeWhole(record);
+}
+
+function isCatalogued(corpus: string): boolean {
+  return corpus.split(",").every((part) => catalogue().some(({ id }) => id === part));
+}
+
+/** `train` with a teacher, which settles the task and by default the corpus. */
+export async function distilCommand(
+  teacher: string,
+  text: string[],
+  { sentences, goldRepeats, soft, language, input, field, ...flags }:
+    & Flags
+    & Pick<Distillation, "sentences" | "goldRepeats" | "soft" | "input" | "field">,
+): Promise<void> {
+  const { task, training, functionTags } = await readCard(await modelFolder(teacher));
+  if (task !== "constituency" && task !== "dependency") {
+    throw new ParselabError(`${teacher} is not a parser`);
+  }
+  const inherits = !flags.train && !flags.dev && !flags.test && isCatalogued(training.corpus);
+  // They are those of the user's trees, and the text shares them. With none, they are the text's.
+  const ofTrees = task === "constituency" && flags.train;
+  const conventions = ofTrees ? undefined : flags.conventions;
+  const base = flags.from ? await readCard(await modelFolder(flags.from)) : undefined;
+  await trainCommand(task, {
+    corpus: inherits ? training.corpus : undefined,
+    functionTags,
+    ...flags,
+    conventions: ofTrees ? flags.conventions : undefined,
+    language: base?.languages ? language : undefined,
+    distil: { teacher, language, text, input, field, conventions, sentences, goldRepeats, soft },
+  });
+}
+
+type PretrainFlags = Omit<PretrainOptions, "text" | "set"> & { set?: string[]; json?: boolean };
+
+export async function pretrainCommand(
+  task: "language-model" | "word-order",
+  text: string[],
+  { json, ...flags }: PretrainFlags,
+): Promise<void> {
+  const set = settings(flags.set);
+  const trained = await pretrain(task, { ...flags, text, set });
+  const summary = describeRun(trained);
+  const { scores, rule } = trained.record.dev;
+  const [loss, uniform] = [scores.loss, scores.uniformLoss].map((x) => x?.toFixed(3));
+  const rest = task === "language-model"
+    ? `perplexity ${scores.perplexity.toFixed(1)}`
+    : `against ${uniform} for a uniform choice; BLEU ${scores.bleu.toFixed(1)}, ` +
+      `against ${scores.randomBleu.toFixed(1)} for a random order`;
+  print(json ? JSON.stringify(summary) : `loss ${loss} nats a word, ${rest} (${rule})`);
 }

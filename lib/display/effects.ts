@@ -1,5 +1,5 @@
 /** A study's findings in one picture: each effect with its interval, beside the published one. */
-import type { VerdictLine } from "../studies/claims.ts";
+import type { VerdictLine } from "../experiments/claims.ts";
 import { BLUE, GREY, INK, RED } from "./drawing.ts";
 import { escapeMarkup } from "./escape.ts";
 import { type Figure, figure } from "./figure.ts";

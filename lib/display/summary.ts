@@ -1,5 +1,5 @@
 /** The rows that `summarise` returns, laid out as a paper would print them. */
-import type { RowSummary } from "../studies/summary.ts";
+import type { RowSummary } from "../experiments/summary.ts";
 import { type Column, Mean } from "./cells.ts";
 
 type Scored = RowSummary["dev"];
@@ -31,7 +31,7 @@ function scoreColumns({ name, values }: Column): Column[] {
 export function asSummary(all: Column[]): { columns: Column[]; caption: string } | undefined {
   if (!all.some(holdsScores)) return;
   const corpora = new Set(all.find(({ name }) => name === "corpus")?.values);
-  const hidden = ["seconds", "lateGain", ...corpora.size === 1 ? ["corpus"] : []];
+  const hidden = ["seconds", ...corpora.size === 1 ? ["corpus"] : []];
   const columns = all
     .filter(({ name, values }) => !hidden.includes(name) && values.some((value) => value != null))
     .flatMap((column) => holdsScores(column) ? scoreColumns(column) : [column]);

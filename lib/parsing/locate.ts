@@ -22,17 +22,34 @@ export function folderCalled(name: string, shipped: readonly string[]): string {
   );
 }
 
+const isAddress = (name: string): boolean => /^https?:\/\//i.test(name);
+
+/** Whether a name stands for a model that must first be brought into the cache. */
+export function isPassedOn(name: string): boolean {
+  return isAddress(name) || name.startsWith(HUB) ||
+    ARCHIVE.test(name) && !holdsModel(userPath(name));
+}
+
+export function namesModel(name: string): boolean {
+  return isPassedOn(name) || SHIPPED.includes(name) || holdsModel(userPath(name));
+}
+
+/** The folder of a model that is shipped, or is one. */
+export function folderAtHand(name: string): string {
+  const path = folderCalled(name, SHIPPED);
+  if (holdsModel(path)) return path;
+  throw new ParselabError(`${name}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
+}
+
 /** The folder of a model by any of its names. What is no folder is brought into the cache. */
 export async function modelFolder(name: string): Promise<string> {
   if (typeof name !== "string") {
     throw new ParselabError(`a model is named by its folder, or is one of ${SHIPPED.join(", ")}`);
   }
-  if (/^https?:\/\//i.test(name)) return await folderOfAddress(name);
+  if (!isPassedOn(name)) return folderAtHand(name);
+  if (isAddress(name)) return await folderOfAddress(name);
   if (name.startsWith(HUB)) return await folderOfRepository(name.slice(HUB.length));
-  const path = folderCalled(name, SHIPPED);
-  if (holdsModel(path)) return path;
-  if (ARCHIVE.test(path)) return await folderOfArchive(path);
-  throw new ParselabError(`${name}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
+  return await folderOfArchive(userPath(name));
 }
 
 export async function readParser(name: string): Promise<StoredModel> {

@@ -27,7 +27,7 @@ export const phraseSteps: TaskSteps<Phrase, Phrase> = {
 };
 
 /** What a dependency parser comes with. It reads the tagger's tags, and none of the annotator's. */
-export interface ArcCompanions {
+export interface ArcParts {
   readonly tagger?: Network<string[]>;
   readonly annotator?: Network<Annotation>;
 }
@@ -64,7 +64,7 @@ function withGivenTags(
 }
 
 export function arcSteps(
-  { tagger, annotator }: ArcCompanions,
+  { tagger, annotator }: ArcParts,
 ): TaskSteps<Arc[], DependencyTree, Annotated> {
   const readable = new Set(tagger?.description.inventory as string[] | undefined);
   const annotated = annotator?.description.inventory as Annotation | undefined;

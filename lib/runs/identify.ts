@@ -1,16 +1,16 @@
 /** From a spec to a run: its files found and digested, and its hash worked out. */
 import { basename } from "node:path";
 import { parserEntry } from "../models/registry.ts";
-import { taggerEntry } from "../models/tagger/entry.ts";
 import type { WordsSpec } from "../network/description.ts";
 import { weightsDigest } from "../network/folder.ts";
+import { folderAtHand } from "../parsing/locate.ts";
 import { lossCalled } from "../train/losses.ts";
 import { resolveWords } from "../words/kinds.ts";
-import { baseFolder } from "./base.ts";
-import { locateDistillation } from "./distillation.ts";
 import { type DigestCache, locateCorpus, type Located, locateWords } from "./files.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
+import { partHash } from "./parts.ts";
 import { checkedSpec, type RunSpec } from "./spec.ts";
+import { locateDistillation } from "./teacher.ts";
 
 export interface Run {
   /** Checked, with absolute paths. */
@@ -48,7 +48,7 @@ async function locateInputs(
   const corpus = await locateCorpus(spec.corpus, spec.task, cache);
   if (spec.from) {
     // A model holds all that its words need, so their files are not read again.
-    const folder = baseFolder(spec.from.model);
+    const folder = folderAtHand(spec.from.model);
     return {
       absolute: { ...spec, corpus: corpus.absolute, from: { ...spec.from, model: folder } },
       portable: {
@@ -100,25 +100,13 @@ export async function identify(
     const { fingerprint } = await import("./fingerprint.ts");
     data[role] = await fingerprint(code);
   }
-  const revisions = (architecture: { revision: number }, words: WordsSpec[]): number[] => [
+  const tagger = portable.task === "dependency" && portable.tagger;
+  const tagging = tagger ? partHash({ spec, data }, "tagger", tagger) : undefined;
+  const revisions = [
     TRAINING_REVISION,
-    architecture.revision,
-    ...words.map((part) => resolveWords(part).entry.revision),
+    parserEntry(spec).revision,
+    ...spec.words.map((part) => resolveWords(part).entry.revision),
   ];
-  const tagging = portable.task === "dependency" && portable.tagger
-    ? hashOf({
-      spec: portable.tagger,
-      data: Object.entries(data).filter(([role]) => /^(corpus|tagger|from)/.test(role)),
-      trainSentences: spec.trainSentences,
-      precision: spec.precision,
-      revisions: revisions(taggerEntry, portable.tagger.words),
-    })
-    : undefined;
-  const hash = hashOf({
-    spec: portable,
-    data,
-    tagging,
-    revisions: revisions(parserEntry(spec), spec.words),
-  });
+  const hash = hashOf({ spec: portable, data, tagging, revisions });
   return { spec, portable, data, hash, tagging };
 }

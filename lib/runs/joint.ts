@@ -31,14 +31,14 @@ export function treebanksIn(corpus: string): string[] {
 }
 
 /** A treebank of a joint run. The record's counts hold each one's sentences in turn. */
-export const Part = z.object({
+export const TreebankShare = z.object({
   corpus: z.string(),
   rule: z.string(),
   /** Of its own span classifier and tag head. */
   parameters: z.int(),
   sentences: z.object({ train: z.int(), dev: z.int(), test: z.int() }),
 });
-export type Part = z.infer<typeof Part>;
+export type TreebankShare = z.infer<typeof TreebankShare>;
 
 export function bracketEvaluation(rule: string, counts: Counts): Evaluation {
   return { rule, scores: scoresOf(counts, "f1", "precision", "recall"), counts };

@@ -1,7 +1,9 @@
-/** Pre-training as a run: its spec and its hash. */
+/** Pre-training as a run: its spec, its hash and its training. */
 import { basename } from "node:path";
+import { join } from "node:path";
 import { marksOfCorpus, shippedMarks } from "../corpora/benchmarks.ts";
 import { catalogue } from "../corpora/catalogue.ts";
+import { noteLeftOut } from "../corpora/corpus.ts";
 import { HeldOut } from "../corpora/held_out.ts";
 import {
   checkSettings,
@@ -11,17 +13,26 @@ import {
   TextFiles,
 } from "../corpora/sentences.ts";
 import { openText, type Text } from "../corpora/text.ts";
+import { type Counts, scoresOf } from "../evaluate/counts.ts";
 import { LanguageModelSettings } from "../models/language_model/entry.ts";
 import { PRETRAINED } from "../models/registry.ts";
 import { WordOrderSettings } from "../models/word_order/entry.ts";
+import { writeModel } from "../network/folder.ts";
+import type { Example } from "../network/model.ts";
 import { TrainingSettings } from "../network/training.ts";
+import { notify } from "../support/errors.ts";
 import { fileDigest } from "../support/files.ts";
 import { rereadable } from "../support/pipes.ts";
 import { validate, z } from "../support/schema.ts";
+import type { Training } from "../train/loop.ts";
+import type { Watch } from "../train/progress.ts";
 import { withChanges } from "./changes.ts";
 import { leftOutOf, locateText } from "./files.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
+import { OF_TEXT } from "./provenance.ts";
+import { circumstances, RECORD_FORMAT, writeRecord } from "./record.ts";
 import { type Choices, scaleOf } from "./specify.ts";
+import { type Trained, trainOnce } from "./store.ts";
 
 /** Raised when a change to the holding out, counting or shuffling of text alters results. */
 const TEXT_REVISION = 1;
@@ -141,4 +152,86 @@ export async function identifyPretraining(
   const text = await openText({ paths, reading: { ...reading, signal }, excluded }, key);
   const all = { ...data, ...leftOutOf("text", text.leftOut) };
   return runOf({ ...given, text: paths }, all, () => Promise.resolve(text));
+}
+
+/** Text has no gold but itself. */
+const unlabelled = (words: string[]): Example<number> => ({ words, gold: 0 });
+
+/** A fresh network, which the caller disposes of, and all that trains it. */
+export async function newPretraining(
+  { spec, open }: Pretraining,
+  { signal }: Watch,
+): Promise<Training<number> & { text: Text }> {
+  const text = await open(signal);
+  const { Network } = await import("../models/network.ts");
+  const { seed } = spec;
+  const model = await PRETRAINED[spec.task].load();
+  const inventory = model.inventory(text, spec.model.vocabulary);
+  const description = { words: [], vocabularies: [], settings: spec.model, inventory };
+  return {
+    network: new Network<number>(model.blueprint, description, { seed }),
+    examples: { sizes: text.sizes, read: (shard) => text.read(shard).map(unlabelled) },
+    settings: spec.training,
+    seed,
+    text,
+  };
+}
+
+export function runPretraining(
+  run: Pretraining,
+  watch: Watch,
+): Promise<Trained<PretrainingSpec>> {
+  const { hash, data, portable: spec } = run;
+  const { task, precision } = spec;
+  return trainOnce(hash, async (folder) => {
+    const { device } = await import("../engine/tf.ts");
+    const { trainStage } = await import("../train/stage.ts");
+    const { title: name, load } = PRETRAINED[task];
+    const { endMarks, report } = await load();
+    notify(`Run ${hash}: training a ${name} on the ${device === "cpu" ? "CPU" : "GPU"}.`);
+    const about = circumstances(device);
+    const training = await newPretraining(run, watch);
+    using network = training.network;
+    const { heldOut, leftOut } = training.text;
+    noteLeftOut(leftOut, "unlabelled");
+    const loss = (): Counts => ({
+      nats: network.predict(heldOut.map((words) => ({ words }))).map((nats) =>
+        Number(nats.toFixed(3))
+      ),
+      words: heldOut.map(({ length }) => length + endMarks),
+    });
+    const { stored, position: { step, words, seconds, products, curve } } = await trainStage(
+      training,
+      {
+        ...watch,
+        stage: name,
+        metric: "log-likelihood",
+        folder,
+        precision,
+        evaluate: () => -scoresOf(loss(), "loss").loss,
+      },
+    );
+    const origin = {
+      run: hash,
+      corpus: spec.text.join(", "),
+      licence: OF_TEXT,
+      credit: "",
+    };
+    await writeModel(folder, { task, training: origin, networks: { [task]: stored } }, precision);
+    await writeRecord(join(folder, "record.json"), {
+      format: RECORD_FORMAT,
+      hash,
+      spec,
+      data,
+      ...about,
+      parameters: network.parameters.size,
+      steps: step,
+      words,
+      seconds,
+      products,
+      curve,
+      leftOut: { text: leftOut },
+      dev: report(loss(), network, heldOut),
+    });
+  });
 }

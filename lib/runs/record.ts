@@ -11,9 +11,9 @@ import { readVersioned, z } from "../support/schema.ts";
 import { Curve, Products } from "../train/checkpoint.ts";
 import type { CurvePoint } from "../train/schedule.ts";
 import { HubOrigin } from "../words/bert/origin.ts";
-import type { Companions } from "./companions.ts";
-import { Part } from "./joint.ts";
-import { type Planting, Trace } from "./planting.ts";
+import type { EvaluationSpec } from "./evaluation.ts";
+import { TreebankShare } from "./joint.ts";
+import type { PartSpecs } from "./parts.ts";
 import type { RunSpec } from "./spec.ts";
 
 export const RECORD_FORMAT = 1;
@@ -59,51 +59,22 @@ export interface RunRecord<Spec = RunSpec> {
   /** The copies of dev and test sentences that were kept out of its training trees and its text. */
   readonly leftOut?: { readonly train?: number; readonly text?: number };
   /** Of a joint run, whose `dev` and `test` pool them. */
-  readonly treebanks?: readonly Part[];
+  readonly treebanks?: readonly TreebankShare[];
   /** Of a joint run: how many of the parameters are the word representation's. */
   readonly wordParameters?: number;
   readonly dev: Evaluation;
   readonly test?: Evaluation;
   /** Of a model from `train`: the specs of its annotator and segmenter, and the latter's dev F1. */
-  readonly companions?: Companions;
+  readonly companions?: PartSpecs;
   readonly segmentation?: Record<string, number>;
   /** Of a dependency parser with either: UD's measures, from gold tokens and from raw text. */
   readonly fromTokens?: { dev: Evaluation; test?: Evaluation };
   readonly fromText?: { dev: Evaluation; test?: Evaluation };
 }
 
-const EvaluationSpec = z.looseObject({
-  members: z.array(z.string()),
-  corpus: z.string(),
-  sample: z.int().optional(),
-});
-
-export interface EvaluationSpec {
-  /** The hashes of the runs whose parsers are scored, together. */
-  readonly members: readonly string[];
-  readonly corpus: string;
-  /** Score a fixed sample of so many test sentences, in place of the dev and test sets. */
-  readonly sample?: number;
-  /** In their place, score a dependency parser on the training trees that its sample left out. */
-  readonly unused?: boolean;
-  /** In place of parsing, connect words: by the shipped word-ordering model, or by a baseline. */
-  readonly connections?: {
-    by: "attention" | "random" | "nearest" | "verb";
-    distance: number;
-    punctuation?: boolean;
-  };
-  /** In place of parsing, change that model's attention and train it on. */
-  readonly planting?: Planting;
-  /** In place of members: a shipped parser, or one whose trees come with the corpus. */
-  readonly shipped?: string;
-  readonly peer?: string;
-  /** How a shipped parser is given the sentences. It gets gold tokens, unless the text is `raw`. */
-  readonly text?: "as-written" | "capitals" | "lower-case" | "run-together" | "raw";
-}
-
-export interface EvaluationRecord extends
+export interface EvaluationRecord<Spec = EvaluationSpec> extends
   Pick<
-    RunRecord<EvaluationSpec>,
+    RunRecord<Spec>,
     "format" | "hash" | "spec" | "data" | "commit" | "date" | "hardware" | "parameters"
   > {
   readonly dev?: Evaluation;
@@ -112,8 +83,6 @@ export interface EvaluationRecord extends
   readonly withoutNml?: Evaluation;
   /** Of a test set that has domains: the sentences of each, in their order. */
   readonly domains?: Record<string, number>;
-  /** Of a planting. */
-  readonly trace?: Trace;
 }
 
 const numbers = z.record(z.string(), z.number());
@@ -149,7 +118,7 @@ const Stored = z.looseObject({
   tagAccuracy: numbers.optional(),
   calibration: Calibration.optional(),
   leftOut: numbers.optional(),
-  treebanks: z.array(Part).optional(),
+  treebanks: z.array(TreebankShare).optional(),
   wordParameters: z.int().optional(),
   dev: Scored,
   test: Scored.optional(),
@@ -165,12 +134,11 @@ export function readRecord<Spec = RunSpec>(path: string): Promise<RunRecord<Spec
 export function readEvaluation(path: string): Promise<EvaluationRecord> {
   const schema = Stored.omit({ steps: true, words: true, seconds: true, curve: true })
     .extend({
-      spec: EvaluationSpec,
+      spec: z.looseObject({ members: z.array(z.string()), corpus: z.string() }),
       dev: Scored.optional(),
       test: Scored,
       withoutNml: Scored.optional(),
       domains: numbers.optional(),
-      trace: Trace.optional(),
     });
   return readVersioned(path, schema, RECORD_FORMAT);
 }

@@ -10,7 +10,7 @@ import { TrainingSettings } from "../network/training.ts";
 import { count, validate, z } from "../support/schema.ts";
 import { resolveWords } from "../words/kinds.ts";
 import { JointSettings } from "./joint.ts";
-import { Distillation } from "./distillation.ts";
+import { Distillation } from "./teacher.ts";
 
 // A setting added later must be optional, with its absence meaning the old behaviour: absent
 // settings are not hashed, so earlier records stay valid.

@@ -4,17 +4,18 @@ import { type CorpusSource, OwnCorpus } from "../corpora/corpus.ts";
 import { corporaIn } from "../corpora/pooled.ts";
 import { presetOver, type Scale, SCALES } from "../models/presets.ts";
 import { parserEntry, storedName } from "../models/registry.ts";
-import { TAGGER, type TaggerSettings, type TaggerSpec } from "../models/tagger/entry.ts";
+import type { TaggerSpec } from "../models/tagger/entry.ts";
 import type { WordsSpec } from "../network/description.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { ParselabError } from "../support/errors.ts";
 import { checkOptions } from "../support/options.ts";
-import { baseCard, baseTreebank } from "./base.ts";
+import { baseCard, baseTreebank, CONTINUING_RATE } from "./base.ts";
 import { withChanges } from "./changes.ts";
 import { withAdapters, wordsFrom } from "./choose_words.ts";
-import { Distillation } from "./distillation.ts";
 import { JOINT_DEFAULTS, JointSettings, treebanksIn } from "./joint.ts";
+import { partSpec } from "./parts.ts";
 import { checkedSpec, type RunSpec } from "./spec.ts";
+import { Distillation } from "./teacher.ts";
 
 export interface Choices {
   /**
@@ -28,7 +29,7 @@ export interface Choices {
   readonly scale?: Scale;
   /** For dependencies, `graph` (Wang et al.; the default) or `biaffine` (Dozat & Manning). */
   readonly architecture?: string;
-  /** A trained parser to go on from: its folder or shipped name. It brings its words and sizes. */
+  /** A trained parser to go on from: any name that `loadParser` takes. It brings its words and sizes. */
   readonly from?: string;
   /** If that is a joint model, the language whose labels are kept. */
   readonly language?: string;
@@ -73,7 +74,7 @@ export const CHOICES: readonly (keyof Choices)[] = [
 ];
 
 /** Those of `train` that change nothing in a spec. `specify` takes them too. */
-export const COMPANION_CHOICES = ["annotate", "segment"];
+const PART_CHOICES = ["annotate", "segment"];
 export const RUN_OPTIONS = ["minutes", "out", "again", "licence", "credit", "signal", "onProgress"];
 
 /** What other libraries' users reach for. */
@@ -89,7 +90,7 @@ export function checkChoices(functionName: string, choices: Choices): void {
   checkOptions(
     functionName,
     choices ?? null,
-    [...CHOICES, ...COMPANION_CHOICES, ...RUN_OPTIONS],
+    [...CHOICES, ...PART_CHOICES, ...RUN_OPTIONS],
     GUESSES,
   );
   const { corpus, distil, joint } = choices;
@@ -142,13 +143,10 @@ function freshDesign(task: Task, scale: Scale, choices: Choices): Design {
   const chosen = typeof given === "string" ? wordsFrom(given, task, preset.words) : [...given];
   const words = choices.adapters === undefined ? chosen : withAdapters(chosen, choices.adapters);
   const { parser, training } = presetOver(preset, words);
-  const tagger = task === "dependency" && choices.tags !== false ? TAGGER[scale] : null;
+  const tagger = task === "dependency" && choices.tags !== false ? partSpec("tagger", scale) : null;
   if (tagger) words.push({ kind: "tags", ...preset.words.tags });
   return { architecture: storedName(entry), words, parser, training, tagger };
 }
-
-/** A trained parser needs smaller steps than a fresh one, or it forgets what it knew. */
-export const CONTINUING_RATE = 0.25;
 
 function inheritedDesign(task: Task, scale: Scale, from: string, choices: Choices): Design {
   const changes = [choices.words, choices.adapters, choices.architecture];
@@ -165,9 +163,7 @@ function inheritedDesign(task: Task, scale: Scale, from: string, choices: Choice
     words: parser.words,
     parser: parser.settings,
     training: { ...training, learningRate: CONTINUING_RATE * training.learningRate },
-    tagger: tagger
-      ? { ...TAGGER[scale], words: tagger.words, settings: tagger.settings as TaggerSettings }
-      : null,
+    tagger: tagger ? partSpec("tagger", scale, tagger) : null,
     functionTags,
     from: { model: from, treebank: baseTreebank(card, choices.language) },
   };

@@ -1,7 +1,7 @@
 /** The ten treebanks of Kitaev et al.'s section 4, and the runs that its two experiments share. */
 import { isLinked, licensedCorpora } from "../corpora/catalogue.ts";
+import type { DeclaredRun } from "../experiments/experiment.ts";
 import type { Scale } from "../models/presets.ts";
-import type { DeclaredRun } from "../runs/experiment.ts";
 import type { JointSettings } from "../runs/joint.ts";
 import { specify } from "../runs/specify.ts";
 import { seeded } from "./rows.ts";

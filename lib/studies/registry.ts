@@ -1,60 +1,93 @@
-/** The experiments: each is a list of named runs at a given scale, and the claims that they test. */
+/** parselab's own studies by name, and the table of all their verdicts. */
+import { rowVerdicts, type VerdictLine } from "../experiments/claims.ts";
+import type { Experiment, Results, Study } from "../experiments/experiment.ts";
+import { type Grid, gridStudy } from "../experiments/grid.ts";
+import { planExperiment } from "../experiments/plan.ts";
+import { resultsOf } from "../experiments/results.ts";
 import type { Scale } from "../models/presets.ts";
-import type { Experiment } from "../runs/experiment.ts";
+import * as aq from "../support/arquero.ts";
+import { toCsv } from "../support/csv.ts";
 import { ParselabError } from "../support/errors.ts";
-import { acrossPapers } from "./across_papers.ts";
-import { baselines } from "./baselines.ts";
-import { bertLarge } from "./bert_large.ts";
-import { dependencyAblations } from "./dependency_ablations.ts";
-import { english } from "./english.ts";
-import { englishSteps } from "./english_steps.ts";
-import { equalBudgets } from "./equal_budgets.ts";
-import { fineTuning } from "./fine_tuning.ts";
-import { graphParsers } from "./graph_parsers.ts";
-import { jointVsMonolingual } from "./joint_vs_monolingual.ts";
-import { multilingualTuning } from "./multilingual_tuning.ts";
-import { orderingSeeds } from "./ordering_seeds.ts";
-import { pairMatrix } from "./pair_matrix.ts";
-import { pairReplication } from "./pair_replication.ts";
-import { paperScale } from "./paper_scale.ts";
-import { plantedAttention } from "./planted_attention.ts";
-import { pretrainingComparison } from "./pretraining_comparison.ts";
-import { rawText } from "./raw_text.ts";
-import { wordConnections } from "./word_connections.ts";
+import { studies as across } from "./across_papers/study.ts";
+import { studies as baselines } from "./baselines/study.ts";
+import { studies as ablations } from "./dependency_ablations/study.ts";
+import { studies as english } from "./english/study.ts";
+import { studies as joint } from "./joint_vs_monolingual/study.ts";
+import { studies as pairs } from "./pair_matrix/study.ts";
+import { studies as pretraining } from "./pretraining_comparison/study.ts";
+import { studies as connections } from "./word_connections/study.ts";
 
-const EXPERIMENTS = new Map([
-  ["pretraining_comparison", pretrainingComparison],
-  ["bert_large", bertLarge],
-  ["joint_vs_monolingual", jointVsMonolingual],
-  ["equal_budgets", equalBudgets],
-  ["pair_matrix", pairMatrix],
-  ["pair_replication", pairReplication],
-  ["dependency_ablations", dependencyAblations],
-  ["ordering_seeds", orderingSeeds],
-  ["word_connections", wordConnections],
-  ["planted_attention", plantedAttention],
-  ["across_papers", acrossPapers],
-  ["graph_parsers", graphParsers],
-  ["paper_scale", paperScale],
-  ["english", english],
-  ["english_steps", englishSteps],
-  ["raw_text", rawText],
-  ["baselines", baselines],
-  ["fine_tuning", fineTuning],
-  ["multilingual_tuning", multilingualTuning],
-]);
+const STUDIES = [pretraining, joint, pairs, ablations, connections, across, english, baselines]
+  .flat();
 
 export function experimentNames(): string[] {
-  return [...EXPERIMENTS.keys()];
+  return STUDIES.map(({ name }) => name);
 }
 
 export function isExperiment(name: string): boolean {
-  return EXPERIMENTS.has(name);
+  return experimentNames().includes(name);
+}
+
+function studyCalled(name: string): Study {
+  const study = STUDIES.find((one) => one.name === name);
+  if (study) return study;
+  const known = experimentNames().join(", ");
+  throw new ParselabError(`no experiment is called "${name}"; there are ${known}`);
+}
+
+/** One of ours by its name, or a user's grid, whose table must not replace one of ours. */
+export async function studyOf(which: string | Grid): Promise<Study> {
+  if (typeof which === "string") return studyCalled(which);
+  const study = await gridStudy(which);
+  if (!isExperiment(study.name)) return study;
+  throw new ParselabError(
+    `the experiment "${study.name}": that is the name of one of parselab's own`,
+  );
 }
 
 export function experimentAt(name: string, scale: Scale): Experiment {
-  const experiment = EXPERIMENTS.get(name)?.(scale);
-  if (experiment) return experiment;
-  const known = experimentNames().join(", ");
-  throw new ParselabError(`no experiment is called "${name}"; there are ${known}`);
+  return studyCalled(name).at(scale);
+}
+
+const COLUMNS = [
+  "study",
+  "claim",
+  "source",
+  "published",
+  "ours",
+  "low",
+  "high",
+  "verdict",
+  "detectable",
+  "seeds",
+  "steps",
+  "longer",
+  "longer_steps",
+  "longer_ours",
+  "longer_low",
+  "longer_high",
+  "note",
+];
+
+function rounded(line: VerdictLine): VerdictLine {
+  const cells = Object.entries(line)
+    .map(([key, x]) => [key, typeof x === "number" ? Number(x.toFixed(3)) : x]);
+  return Object.fromEntries(cells);
+}
+
+/** A study's records at the `compact` scale. Nothing is trained, and nothing written. */
+export async function recordedResults(study: string): Promise<Results> {
+  const experiment = experimentAt(study, "compact");
+  const plan = await planExperiment(study, experiment, { scale: "compact" });
+  return resultsOf(study, "compact", experiment, plan);
+}
+
+/** `results/tables/verdicts.csv`: every claim of every study, as its records judge it. */
+export async function verdictsCsv(): Promise<string> {
+  const lines: VerdictLine[] = [];
+  for (const { name: study, verdicts = rowVerdicts } of STUDIES) {
+    const own = verdicts(await recordedResults(study));
+    lines.push(...own.map((line) => rounded({ study, longer: "not run", ...line })));
+  }
+  return toCsv(aq.from(lines, COLUMNS));
 }

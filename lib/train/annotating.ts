@@ -7,13 +7,12 @@ import type { Example } from "../network/model.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { sum } from "../support/arrays.ts";
 import { notify } from "../support/errors.ts";
-import { withLock } from "../support/files.ts";
 import { type Annotation, annotationOf, ANNOTATIONS, filledIn } from "../treebank/annotation.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
-import { type Home, keptIn } from "./home.ts";
+import type { Training } from "./loop.ts";
+import { type Home, trainPart } from "./part.ts";
 import type { Watch } from "./progress.ts";
 import { paced, steady, withRehearsal } from "./rehearsal.ts";
-import { trainStage } from "./stage.ts";
 import { startingNetwork } from "./start.ts";
 
 /** Over all the columns together. */
@@ -26,38 +25,34 @@ function accuracy(examples: readonly Example<Annotation>[], predicted: Annotatio
   return percent(sum(hits), hits.length);
 }
 
-/** Gives nothing if the treebank fills none of the columns. */
+/** Gives no network if the treebank fills none of the columns. */
 export async function trainAnnotator(
   spec: AnnotatorSpec,
   place: Home,
   corpus: Corpus<DependencyTree>,
   watch: Watch,
-): Promise<StoredNetwork | undefined> {
+): Promise<{ network?: StoredNetwork }> {
   const columns = filledIn(corpus.train);
   const empty = ANNOTATIONS.filter((column) => !columns.includes(column));
   if (empty.length > 0) {
     notify(`Not learned, since no training word has one: ${empty.join(", ").toUpperCase()}.`);
   }
-  if (columns.length === 0) return;
+  if (columns.length === 0) return {};
   const [examples, dev] = [corpus.train, corpus.dev].map((trees) =>
     trees.map((tree) => ({ words: formsOf(tree), gold: annotationOf(tree, columns) }))
   );
-  const { home, precision, base } = place;
-  const train = async (): Promise<StoredNetwork> => {
-    const all = base ? withRehearsal(base, examples) : examples;
-    using network = await startingNetwork(annotator, spec, all, base);
-    if (base) steady(network.parameters, base, examples.length);
-    const settings = base ? paced(spec.training, examples.length) : spec.training;
-    const evaluate = (): number => accuracy(dev, network.predict(dev));
-    const { stored } = await trainStage(
-      { network, examples: all, settings, seed: spec.seed },
-      { ...watch, stage: "annotator", metric: "accuracy", folder: home, precision, evaluate },
-    );
-    return stored;
-  };
-  return await withLock(
-    `${home}.lock`,
-    "training the same annotator",
-    () => keptIn(place, "annotator", train),
-  );
+  const { base } = place;
+  const network = await trainPart<Annotation>(place, {
+    role: "annotator",
+    metric: "accuracy",
+    async start(): Promise<Training<Annotation>> {
+      const all = base ? withRehearsal(base, examples) : examples;
+      const network = await startingNetwork(annotator, spec, all, base);
+      if (base) steady(network.parameters, base, examples.length);
+      const settings = base ? paced(spec.training, examples.length) : spec.training;
+      return { network, examples: all, settings, seed: spec.seed };
+    },
+    evaluate: (network) => accuracy(dev, network.predict(dev)),
+  }, watch);
+  return { network };
 }

@@ -8,11 +8,10 @@ import { tagger } from "../models/tagger/tagger.ts";
 import type { Example } from "../network/model.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
-import { withLock } from "../support/files.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
-import { type Home, keptIn } from "./home.ts";
+import type { Training } from "./loop.ts";
+import { type Home, trainPart } from "./part.ts";
 import type { Watch } from "./progress.ts";
-import { trainStage } from "./stage.ts";
 import { startingNetwork } from "./start.ts";
 
 export interface Tagging {
@@ -52,7 +51,6 @@ export async function tagCorpus(
   corpus: Corpus<DependencyTree>,
   watch: Watch,
 ): Promise<Tagging> {
-  const { home, precision, base } = place;
   const [train, dev, test] = [corpus.train, corpus.dev, corpus.test].map((trees) =>
     trees.map((tree): Tagged => ({ words: formsOf(tree), gold: tree.words.map((w) => w.upos) }))
   );
@@ -63,39 +61,36 @@ export async function tagCorpus(
   }
   if (train.length < 2) throw new ParselabError("jackknifing needs two sentences; use --no-tags");
 
-  const trained = (stage: string, examples: Tagged[]): Promise<StoredNetwork> => {
-    const folder = join(home, stage.replace(/\W+/g, "-"));
-    return keptIn({ ...place, home: folder }, "tagger", async () => {
-      using network = await startingNetwork(tagger, spec, examples, base);
-      const evaluate = (): number => accuracy(dev, network.predict(dev));
-      const { stored } = await trainStage(
-        { network, examples, settings: spec.training, seed: spec.seed },
-        { ...watch, stage, metric: "accuracy", folder, precision, evaluate },
-      );
-      return stored;
-    });
-  };
+  const trained = (stage: string, examples: Tagged[]): Promise<StoredNetwork> =>
+    trainPart<string[]>({ ...place, home: join(place.home, stage.replace(/\W+/g, "-")) }, {
+      role: "tagger",
+      stage,
+      metric: "accuracy",
+      async start(): Promise<Training<string[]>> {
+        const network = await startingNetwork(tagger, spec, examples, place.base);
+        return { network, examples, settings: spec.training, seed: spec.seed };
+      },
+      evaluate: (network) => accuracy(dev, network.predict(dev)),
+    }, watch);
   const predict = (stored: StoredNetwork, examples: Tagged[]): string[][] =>
     tagsBy(stored, examples.map(({ words }) => words));
 
-  return await withLock(`${home}.lock`, "training the same tagger", async () => {
-    const folds = foldsOf(train, Math.min(spec.folds, train.length));
-    const jackknifed: string[][][] = [];
-    for (const [k, { held, rest }] of folds.entries()) {
-      jackknifed.push(
-        predict(await trained(`tagger, fold ${k + 1} of ${folds.length}`, rest), held),
-      );
-    }
-    const network = await trained("tagger", train);
-    const tags = {
-      train: jackknifed.flat(),
-      dev: predict(network, dev),
-      test: predict(network, test),
-    };
-    return {
-      network,
-      tags,
-      accuracy: { train: accuracy(train, tags.train), dev: accuracy(dev, tags.dev) },
-    };
-  });
+  const folds = foldsOf(train, Math.min(spec.folds, train.length));
+  const jackknifed: string[][][] = [];
+  for (const [k, { held, rest }] of folds.entries()) {
+    jackknifed.push(
+      predict(await trained(`tagger, fold ${k + 1} of ${folds.length}`, rest), held),
+    );
+  }
+  const network = await trained("tagger", train);
+  const tags = {
+    train: jackknifed.flat(),
+    dev: predict(network, dev),
+    test: predict(network, test),
+  };
+  return {
+    network,
+    tags,
+    accuracy: { train: accuracy(train, tags.train), dev: accuracy(dev, tags.dev) },
+  };
 }

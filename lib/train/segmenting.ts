@@ -1,7 +1,7 @@
 /** Trains a segmenter on a treebank's own text. */
-import type { SegmenterSpec } from "../models/segmenter/entry.ts";
 import { type Network, openNetwork } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
+import type { SegmenterSpec } from "../models/segmenter/entry.ts";
 import { segmenter } from "../models/segmenter/model.ts";
 import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
 import { splittingsOf } from "../models/segmenter/splitting.ts";
@@ -10,14 +10,13 @@ import { type WrittenText, writtenText } from "../models/segmenter/written.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { range } from "../support/arrays.ts";
 import { notify } from "../support/errors.ts";
-import { withLock } from "../support/files.ts";
 import { Random } from "../support/random.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
 import { sentencesOf } from "../treebank/text/splitter.ts";
 import type { Phrase } from "../treebank/tree.ts";
-import { type Home, keptIn } from "./home.ts";
+import type { Training } from "./loop.ts";
+import { type Home, trainPart } from "./part.ts";
 import type { Watch } from "./progress.ts";
-import { trainStage } from "./stage.ts";
 import { startingNetwork } from "./start.ts";
 
 export interface Segmenting {
@@ -42,14 +41,12 @@ function notesOn({ paragraphs, guessed }: WrittenText): string[] {
   return multiwords ? [note] : [note, "The treebank has no multiword tokens, so none is learned."];
 }
 
-/** It resumes from a checkpoint in `home`, or takes the finished segmenter that is there. */
 export async function trainSegmenter(
   spec: SegmenterSpec,
   place: Home,
   corpus: Record<"train" | "dev", readonly (DependencyTree | Phrase)[]>,
   watch: Watch,
 ): Promise<Segmenting> {
-  const { home, precision, base } = place;
   const train = writtenText(corpus.train);
   const dev = writtenText(corpus.dev).paragraphs;
   const notes = notesOn(train);
@@ -57,29 +54,23 @@ export async function trainSegmenter(
   const scoresOf = (network: Network<Cuts>): SegmentationScores =>
     scoreSplitting(sentencesOf(splittingsOf(network).text, textOf(dev)), dev);
 
-  const learn = async (): Promise<StoredNetwork> => {
+  const start = async (): Promise<Training<Cuts>> => {
     const { settings, window, seed } = spec;
     const paragraphs = train.paragraphs.map(labelled);
     const once = paragraphs.flatMap((paragraph) => windowsOf(paragraph, window));
     const random = new Random(seed, "windows");
     const examples = range(Math.min(Math.ceil(ENOUGH_WINDOWS / once.length), MOST_CUTTINGS))
       .flatMap(() => paragraphs.flatMap((paragraph) => windowsOf(paragraph, window, random)));
-    using network = await startingNetwork(segmenter, { words: [], settings, seed }, once, base);
-    const evaluate = (): number => {
-      const { words, sentences } = scoresOf(network);
-      return (words + sentences) / 2;
-    };
-    const { stored } = await trainStage(
-      { network, examples, settings: spec.training, seed },
-      { ...watch, stage: "segmenter", metric: "mean F1", folder: home, precision, evaluate },
-    );
-    return stored;
+    const design = { words: [], settings, seed };
+    const network = await startingNetwork(segmenter, design, once, place.base);
+    return { network, examples, settings: spec.training, seed };
   };
-  const stored = await withLock(
-    `${home}.lock`,
-    "training the same segmenter",
-    () => keptIn(place, "segmenter", learn),
-  );
+  const evaluate = (network: Network<Cuts>): number => {
+    const { words, sentences } = scoresOf(network);
+    return (words + sentences) / 2;
+  };
+  const lesson = { role: "segmenter", metric: "mean F1", start, evaluate };
+  const stored = await trainPart(place, lesson, watch);
   using network = openNetwork(segmenter, stored);
   return { network: stored, dev: scoresOf(network), notes };
 }

@@ -104,26 +104,25 @@ Deno.test("about one interval in twenty excludes a true zero, with one seed or t
 });
 
 Deno.test("a table pools a row's seeds, and a claim without runs says so", () => {
-  const row = (row, right, lastGain = 0) => {
+  const row = (row, right) => {
     const scored = { rule: "", scores: { las: right / 4 }, counts: first(right) };
-    const curve = [{ step: 3, dev: 50 }, { step: 4, dev: 50 + lastGain }];
     const spec = { task: "dependency", corpus: "c" };
     return {
       row,
-      record: { spec, parameters: 5, seconds: right, steps: 4, curve, dev: scored, test: scored },
+      name: row.split("@")[0],
+      record: { spec, parameters: 5, seconds: right, steps: 4, dev: scored, test: scored },
     };
   };
   const results = {
-    rows: [row("a", 300), row("a@2", 304), row("b", 200), row("rising", 200, 2)],
+    rows: [row("a", 300), row("a@2", 304), row("b", 200), row("c", 200)],
     evaluations: [],
-    claims: [["a", "b"], ["b", "a"], ["rising", "a"], ["a", "z"]].map(([better, worse]) => ({
+    claims: [["a", "b"], ["b", "a"], ["c", "a"], ["a", "z"]].map(([better, worse]) => ({
       claim: "",
       better,
       worse,
     })),
   };
-  const [a, , rising] = summarise(results);
-  assertEquals([a.lateGain, rising.lateGain], [0, 2]);
+  const [a] = summarise(results);
   assertEquals([a.row, a.seeds, a.seconds, a.test.scores.las], ["a", 2, 302, 75.5]);
   assertAlmostEquals(a.test.spread, 0.5 * Math.SQRT2);
   assertEquals(judge(results).map(({ verdict }) => verdict), [

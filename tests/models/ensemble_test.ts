@@ -1,14 +1,14 @@
 import { assertAlmostEquals, assertEquals, assertRejects } from "#assert";
 import { withoutGradient } from "../../lib/engine/gradient.ts";
 import { nativeTensorCount } from "../../lib/engine/tf.ts";
-import { runPlan } from "../../lib/launch/experiment.ts";
+import { runPlan } from "../../lib/experiments/carry_out.ts";
 import { loadParser, ParselabError, train } from "../../lib/mod.ts";
 import { openNetwork } from "../../lib/models/network.ts";
 import { collapse } from "../../lib/models/span/chains.ts";
 import { spanParser } from "../../lib/models/span/parser.ts";
 import { readModel } from "../../lib/network/folder.ts";
-import { folderOf } from "../../lib/runs/cache.ts";
-import { planExperiment } from "../../lib/runs/plan.ts";
+import { folderOf } from "../../lib/runs/store.ts";
+import { planExperiment } from "../../lib/experiments/plan.ts";
 import { specify } from "../../lib/runs/specify.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";

@@ -7,8 +7,8 @@ import {
   assertThrows,
 } from "#assert";
 import { Adam } from "../../lib/engine/adam.ts";
-import { prepareDataset } from "../../lib/launch/dataset.ts";
-import { newTraining } from "../../lib/launch/parser_run.ts";
+import { prepareDataset } from "../../lib/runs/dataset.ts";
+import { newTraining } from "../../lib/runs/parser.ts";
 import {
   formatTree,
   loadCorpus,

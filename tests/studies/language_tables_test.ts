@@ -1,13 +1,13 @@
 /** Tables 2 and 3 from made-up records, whose true effects are known. */
 import { assert, assertAlmostEquals, assertEquals } from "#assert";
 import { catalogueEntry } from "../../lib/corpora/catalogue.ts";
-import * as budgets from "../../lib/display/articles/budgets.ts";
+import * as budgets from "../../lib/studies/joint_vs_monolingual/equal_budgets.ts";
 import { jointTable, pairTable } from "../../lib/mod.ts";
 import { bracketEvaluation } from "../../lib/runs/joint.ts";
-import { equalBudgetVerdicts } from "../../lib/studies/equal_budgets.ts";
-import { meanOf, residuals } from "../../lib/studies/pair_claims.ts";
-import { replicationVerdicts } from "../../lib/studies/pair_replication.ts";
-import { bestOfRow } from "../../lib/studies/pair_table.ts";
+import { equalBudgetVerdicts } from "../../lib/studies/joint_vs_monolingual/equal_budgets.ts";
+import { meanOf, residuals } from "../../lib/studies/pair_matrix/statistics.ts";
+import { replicationVerdicts } from "../../lib/studies/pair_matrix/study.ts";
+import { bestOfRow } from "../../lib/studies/pair_matrix/table.ts";
 import { experimentAt } from "../../lib/studies/registry.ts";
 import { mean, range } from "../../lib/support/arrays.ts";
 import { Random } from "../../lib/support/random.ts";
@@ -18,9 +18,10 @@ const N = 25;
 function resultsOf(name, f1, without = /^$/) {
   const rows = experimentAt(name, "compact").runs.map((run) => ({
     ...run,
+    name: run.row,
     row: run.label ?? run.row,
   }));
-  const recorded = rows.filter(({ row }) => !without.test(row)).map(({ row, spec }) => {
+  const recorded = rows.filter(({ row }) => !without.test(row)).map(({ row, name, spec }) => {
     const ids = spec.corpus.split("+");
     const random = new Random(row);
     const matched = ids.flatMap((id) =>
@@ -38,6 +39,7 @@ function resultsOf(name, f1, without = /^$/) {
     const curve = [1, 2].map((step) => ({ step, dev: 80 }));
     return {
       row,
+      name,
       record: { spec, treebanks, dev: scored, test: scored, curve, steps: 2, parameters: 7 },
     };
   });

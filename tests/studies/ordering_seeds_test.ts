@@ -1,13 +1,16 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
 import { join } from "node:path";
-import { runPlan } from "../../lib/launch/experiment.ts";
+import { runPlan } from "../../lib/experiments/carry_out.ts";
 import { formsOf, loadCorpus, loadParser, runExperiment } from "../../lib/mod.ts";
 import { shippedFolder } from "../../lib/network/shipped.ts";
-import { folderOf, isTrained } from "../../lib/runs/cache.ts";
-import { planExperiment } from "../../lib/runs/plan.ts";
+import { folderOf, isTrained } from "../../lib/runs/store.ts";
+import { planExperiment } from "../../lib/experiments/plan.ts";
 import { identifyPretraining, specifyPretraining } from "../../lib/runs/pretraining.ts";
-import { resultsCsv } from "../../lib/runs/results.ts";
-import { orderingPretraining, orderingVerdicts } from "../../lib/studies/ordering_seeds.ts";
+import { resultsCsv } from "../../lib/experiments/results.ts";
+import {
+  orderingPretraining,
+  orderingVerdicts,
+} from "../../lib/studies/dependency_ablations/ordering_seeds.ts";
 import { wangRow } from "../../lib/studies/rows.ts";
 import * as aq from "../../lib/support/arquero.ts";
 import { sum } from "../../lib/support/arrays.ts";

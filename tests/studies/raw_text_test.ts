@@ -1,8 +1,8 @@
 import { assert, assertEquals } from "#assert";
 import { runExperiment } from "../../lib/mod.ts";
 import { identify } from "../../lib/runs/identify.ts";
-import { rawText } from "../../lib/studies/raw_text.ts";
-import { recordedResults } from "../../lib/studies/verdict_table.ts";
+import { rawText } from "../../lib/studies/baselines/study.ts";
+import { recordedResults } from "../../lib/studies/registry.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 
 Deno.test("a pipeline's record has scores from text, and is apart from its bare parser's", async () => {

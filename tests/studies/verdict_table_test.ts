@@ -1,8 +1,8 @@
 /** The rule, and the table of verdicts, against the committed records. */
 import { assert, assertEquals } from "#assert";
 import { estimate, intervalOf, pooledVariance } from "../../lib/evaluate/estimate.ts";
-import { pool } from "../../lib/studies/pool.ts";
-import { recordedResults, verdictsCsv } from "../../lib/studies/verdict_table.ts";
+import { pool } from "../../lib/experiments/summary.ts";
+import { recordedResults, verdictsCsv } from "../../lib/studies/registry.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 

@@ -1,6 +1,6 @@
 import { assert, assertAlmostEquals } from "#assert";
-import { prepareDataset } from "../../lib/launch/dataset.ts";
-import { newTraining } from "../../lib/launch/parser_run.ts";
+import { prepareDataset } from "../../lib/runs/dataset.ts";
+import { newTraining } from "../../lib/runs/parser.ts";
 import { identify } from "../../lib/runs/identify.ts";
 import { specify } from "../../lib/runs/specify.ts";
 import { range, sum } from "../../lib/support/arrays.ts";

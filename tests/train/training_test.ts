@@ -7,7 +7,7 @@ import {
   assertStringIncludes,
   assertThrows,
 } from "#assert";
-import { prepareDataset } from "../../lib/launch/dataset.ts";
+import { prepareDataset } from "../../lib/runs/dataset.ts";
 import {
   Interrupted,
   loadCorpus,

@@ -1,4 +1,4 @@
-/** The arguments of `run`. */
+/** The arguments of the commands for experiments: `run`, `reproduce`, `playground` and `lab`. */
 import type { Command } from "npm:commander@15.1.0";
 import { choice, numberFrom, scale } from "./common.ts";
 
@@ -16,4 +16,23 @@ export function addRun(program: Command): void {
     .option("--jobs <n>", "how many runs at once", numberFrom(1, true))
     .option("--dry-run", "list the runs, their cost or state, and what they lack; start nothing")
     .action(async (name, sbatch, flags) => (await import("../run.ts")).run(name, sbatch, flags));
+}
+
+export function addNotebooks(program: Command): void {
+  program.command("reproduce")
+    .description("execute notebooks from the stored records, and export them as HTML")
+    .argument("[notebook...]", "such as 00_tour; by default, all that are numbered")
+    .option("--retrain", "train the runs here first, whatever records there are")
+    .option("--only <row>", "retrain this row alone")
+    .addOption(scale())
+    .action(async (names, flags) => (await import("../notebooks.ts")).reproduce(names, flags));
+
+  program.command("playground")
+    .description("write a web page that parses with no server, and an ES module for your own")
+    .action(async () => (await import("../notebooks.ts")).playground());
+
+  program.command("lab")
+    .description("open the notebooks in JupyterLab; other arguments go to JupyterLab")
+    .argument("[arguments...]").allowUnknownOption()
+    .action(async (args) => (await import("../notebooks.ts")).lab(args));
 }

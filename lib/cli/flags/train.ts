@@ -88,7 +88,7 @@ export function addTrain(program: Command): void {
 
   parserCommand(program, "distil")
     .description("train a parser on a teacher's trees for unlabelled text, and on gold trees")
-    .argument("<teacher>", "a model's folder or shipped name; its corpus is the default one")
+    .argument("<teacher>", "a model, named as for parse; its corpus is the default one")
     .argument("<text...>", TEXT)
     .addOption(input())
     .addOption(field())
@@ -96,7 +96,7 @@ export function addTrain(program: Command): void {
     .option("--gold-repeats <n>", "see each gold tree so many times an epoch", numberFrom(1, true))
     .option("--soft", "learn from the teacher's doubts too, and not from its best tree alone")
     .action(async (teacher, text, flags) =>
-      (await import("../distil.ts")).distilCommand(teacher, text, flags)
+      (await import("../train.ts")).distilCommand(teacher, text, flags)
     );
 
   trainingCommand(program, "pretrain")
@@ -111,7 +111,7 @@ export function addTrain(program: Command): void {
     .addOption(conventions())
     .option("--without <file>", "your own dev or test sentences, to leave out; repeatable", collect)
     .action(async (task, text, flags) =>
-      (await import("../pretrain.ts")).pretrainCommand(task, text, flags)
+      (await import("../train.ts")).pretrainCommand(task, text, flags)
     );
 
   program.command("pack")
@@ -122,12 +122,16 @@ export function addTrain(program: Command): void {
 
   program.command("calibrate")
     .description("fit a model's confidences to other dev trees than those that it was trained with")
-    .argument("<model>", "a model folder, which is updated")
+    .argument(
+      "<model>",
+      "a model, named as for parse; its folder is updated, unless --out is given",
+    )
     .addOption(new Option("--corpus <id>", "see `data list`").conflicts(["dev", "test"]))
     .option("--dev <path>", "your own trees, which choose the temperature; repeatable", collect)
     .option("--test <path>", "your own trees, on which it is checked; likewise", collect)
     .addOption(conventions().conflicts("corpus"))
     .option("--language <code>", "which of a joint model's (default: that of --corpus)")
+    .option("--out <folder>", "calibrate a copy there, as a shipped or shared model needs")
     .addOption(json())
     .action(async (model, flags) =>
       (await import("../calibrate.ts")).calibrateCommand(model, flags)

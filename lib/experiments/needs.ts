@@ -1,0 +1,119 @@
+/** What a plan's runs need: time, and the corpora and files that they read. */
+import { catalogueEntry, howToLink, isLinked } from "../corpora/catalogue.ts";
+import { fetchCorpus, isAtHand } from "../corpora/fetch.ts";
+import { corporaIn } from "../corpora/pooled.ts";
+import { parserEntry } from "../models/registry.ts";
+import type { RunSpec } from "../runs/spec.ts";
+import { folderOf, isTrained } from "../runs/store.ts";
+import { sum } from "../support/arrays.ts";
+import { exists } from "../support/files.ts";
+import { isPublishedGlove, publishedVectors } from "../words/glove.ts";
+import type { Experiment } from "./experiment.ts";
+import type { Plan, PlannedRun } from "./plan.ts";
+
+/** What training sustains on two cores, with everything but the encoder's products as overhead. */
+const OPERATIONS_PER_SECOND = 6e10;
+/** The same for BERT, whose larger products leave less overhead. */
+const BERT_OPERATIONS_PER_SECOND = 1.5e11;
+const WORDS_PER_SENTENCE = 20;
+/** A guess at how long a schedule that waits for a plateau lasts. */
+const PLATEAU_EPOCHS = 100;
+
+/** Guessed from the name, since a model's sizes are known only once it is fetched. */
+function bertWeights({ kind, hub, file, tunedLayers }: RunSpec["words"][number]): number {
+  if (kind !== "bert") return 0;
+  const name = `${hub ?? file}`;
+  const layers = /MiniLM-L(\d+)/i.exec(name)?.[1];
+  const [depth, each] = layers
+    ? [Number(layers), 1.8e6]
+    : /large/.test(name)
+    ? [24, 12.6e6]
+    : [12, 7.1e6];
+  return each * Number(tunedLayers ?? depth);
+}
+
+/** A rough cost for a run that has never been made, from its sizes alone. */
+function estimateSeconds(spec: RunSpec): number {
+  const { schedule, batchSentences } = spec.training;
+  const all = typeof spec.corpus === "string"
+    ? sum(corporaIn(spec.corpus).map((id) => catalogueEntry(id).sentences.train))
+    : 1e4;
+  const epoch = Math.min(all, spec.trainSentences ?? all);
+  const sentences = schedule.kind === "plateau" ? PLATEAU_EPOCHS * epoch : Math.max(
+    schedule.length * (schedule.unit === "epochs" ? epoch : batchSentences),
+    (schedule.leastSteps ?? 0) * batchSentences,
+  );
+  // A weight costs two operations forward and four backward, for each word.
+  const secondsPerWord = 6 *
+    (parserEntry(spec).weightsPerWord(spec.parser) / OPERATIONS_PER_SECOND +
+      sum(spec.words.map(bertWeights)) / BERT_OPERATIONS_PER_SECOND);
+  return secondsPerWord * sentences * WORDS_PER_SENTENCE;
+}
+
+function describeDuration(seconds: number): string {
+  if (seconds < 60) return "under a minute";
+  return seconds < 7200
+    ? `about ${Math.round(seconds / 60)} min`
+    : `about ${Math.round(seconds / 3600)} h`;
+}
+
+export function describeCost({ run, record, pretraining }: PlannedRun): string {
+  const own = record
+    ? `${describeDuration(record.seconds)} on ${record.hardware.threads} thread(s), as recorded`
+    : `${describeDuration(estimateSeconds(run.spec))} on two cores, estimated`;
+  return pretraining && !isTrained(pretraining.hash) ? `${own}, after pre-training` : own;
+}
+
+/** How many missing runs are named. */
+const LISTED = 20;
+
+/** A line for each of these labels, with its cost. */
+export function describeMissing({ runs }: Plan, labels: readonly string[]): string {
+  const lines = labels.slice(0, LISTED).map((label) => {
+    const run = runs.find((item) => item.label === label);
+    return `  ${label}: ${run ? describeCost(run) : "an evaluation"}`;
+  });
+  if (labels.length > LISTED) lines.push(`  and ${labels.length - LISTED} more`);
+  return lines.join("\n");
+}
+
+function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "hubs" | "files", string[]> {
+  const due = runs.filter(({ due }) => due);
+  const specs = due.map(({ run }) => run.spec);
+  // A model that is still to be pre-trained needs its text, and not its folder.
+  const pending = due.flatMap(({ pretraining }) => pretraining ?? [])
+    .filter(({ hash }) => !isTrained(hash));
+  const texts = new Map(pending.map(({ hash, spec }) => [folderOf(hash), spec.text]));
+  const words = specs.flatMap((spec) => spec.words);
+  const names = (
+    values: unknown[],
+  ): string[] => [...new Set(values.filter((value) => typeof value === "string"))];
+  const corpora = [...specs, ...evaluations.filter(({ due }) => due).map(({ run }) => run.spec)];
+  return {
+    corpora: names(names(corpora.map(({ corpus }) => corpus)).flatMap(corporaIn)),
+    hubs: names(words.map(({ hub }) => hub)),
+    files: names(names(words.map(({ file }) => file)).flatMap((file) => texts.get(file) ?? file)),
+  };
+}
+
+/** They are fetched beforehand, since a cluster's nodes may be offline. */
+export async function fetchInputs(plan: Plan): Promise<void> {
+  const { corpora, hubs, files } = inputsOf(plan);
+  const { fetchBert } = await import("../words/bert/files.ts");
+  for (const id of corpora) await fetchCorpus(catalogueEntry(id));
+  for (const hub of hubs) await fetchBert(hub);
+  for (const name of files) await publishedVectors(name);
+}
+
+/** A line for each thing that the due runs lack. */
+export function missingInputs({ licensed = [] }: Experiment, plan: Plan): string[] {
+  const { corpora, files } = inputsOf(plan);
+  const absent = corpora.filter((id) => !isAtHand(catalogueEntry(id)));
+  return [
+    ...licensed.filter((id) => !isLinked(id)).map((id) => `Not used: ${howToLink(id)}`),
+    ...files.filter((file) => !isPublishedGlove(file) && !exists(file)).map((file) =>
+      `Missing: ${file}`
+    ),
+    ...absent.length > 0 ? [`To be downloaded: ${absent.join(", ")}`] : [],
+  ];
+}

@@ -1,0 +1,186 @@
+/** Carries out a parser's run, and joins its other parts to it in one model. */
+import { join } from "node:path";
+import { catalogueEntry, type Split } from "../corpora/catalogue.ts";
+import type { Corpus } from "../corpora/corpus.ts";
+import { device } from "../engine/tf.ts";
+import type { Evaluation } from "../evaluate/counts.ts";
+import { parserEntry } from "../models/registry.ts";
+import { readModel, writeModel } from "../network/folder.ts";
+import type { StoredModel, StoredNetwork } from "../network/stored.ts";
+import { openStored } from "../parsing/open.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { withLock } from "../support/files.ts";
+import { calibrate } from "../train/calibrate.ts";
+import type { Training } from "../train/loop.ts";
+import { lossCalled } from "../train/losses.ts";
+import type { Watch } from "../train/progress.ts";
+import { trainStage } from "../train/stage.ts";
+import { startingNetwork } from "../train/start.ts";
+import type { DependencyTree } from "../treebank/dependency.ts";
+import { hubOrigins, noteMovedEncoders } from "../words/bert/origin.ts";
+import { baseNetworks } from "./base.ts";
+import { corpusOf, type Dataset, prepareDataset } from "./dataset.ts";
+import type { Run } from "./identify.ts";
+import { ADDED, modelHash, type PartSpecs, trainPartOf } from "./parts.ts";
+import { provenance } from "./provenance.ts";
+import { circumstances, readRecord, RECORD_FORMAT, type RunRecord, writeRecord } from "./record.ts";
+import { type Reading, scoreParser } from "./scoring.ts";
+import { folderOf, isTrained, type Trained, trainOnce } from "./store.ts";
+
+/** A fresh network for a run, which the caller disposes of, and all that trains it. */
+export async function newTraining({ spec }: Run, dataset: Dataset): Promise<Training<unknown>> {
+  const { words, parser: settings, seed } = spec;
+  const { examples: { train: examples }, treebanks, exponent } = dataset;
+  const code = await parserEntry(spec).load();
+  const form = treebanks ? code.joint : code;
+  if (!form) throw new ParselabError(`a ${spec.architecture} parser takes one treebank`);
+  const base = await baseNetworks(spec);
+  const network = await startingNetwork(
+    form.architecture,
+    { words, settings, seed },
+    examples,
+    base.parser,
+  );
+  const loss = spec.loss === undefined ? undefined : lossCalled(spec.loss);
+  return { network, examples, settings: spec.training, seed, loss, exponent };
+}
+
+async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<void> {
+  const { spec, portable, hash, data } = run;
+  const about = circumstances(device);
+  notify(`Run ${hash}: training a ${spec.task} parser on the ${device === "cpu" ? "CPU" : "GPU"}.`);
+  const dataset = await prepareDataset(run, watch);
+  const training = await newTraining(run, dataset);
+  using network = training.network;
+  const score = (split: Split): Evaluation => {
+    const predicted = network.predict(dataset.examples[split]);
+    return { ...dataset.score(split, predicted), ...dataset.detail?.(split, predicted) };
+  };
+  const { stored, position } = await trainStage(training, {
+    ...watch,
+    stage: "parser",
+    metric: dataset.metric.toUpperCase(),
+    folder,
+    precision: spec.precision,
+    evaluate: () =>
+      dataset.score("dev", network.predict(dataset.examples.dev)).scores[dataset.metric],
+  });
+  const networks: Record<string, StoredNetwork> = {
+    parser: { ...stored, description: { ...stored.description, words: portable.words } },
+    ...(dataset.tagging && { tagger: dataset.tagging.network }),
+  };
+  const { joint } = await parserEntry(spec).load();
+  const treebanks = dataset.treebanks?.map((part) => ({
+    ...part,
+    parameters: network.parameters.scope(joint!.scope(part.corpus)).size,
+  }));
+  const { corpus } = spec;
+  const languages = treebanks?.map(({ corpus }) => {
+    const { code, language } = catalogueEntry(corpus);
+    return { corpus, code, name: language };
+  });
+  const { task, architecture } = spec;
+  const functionTags = spec.task === "constituency" ? spec.functionTags : undefined;
+  const model = {
+    task,
+    architecture,
+    functionTags,
+    training: provenance(run),
+    networks,
+    languages,
+  };
+  await writeModel(folder, model, spec.precision);
+  const heldOut = typeof corpus === "string" ? corpus : { ...corpus, train: undefined };
+  // A joint model's languages are calibrated on request, since that costs as much as a short run.
+  const calibration = languages ? undefined : await calibrate(folder, heldOut);
+  await writeRecord(join(folder, "record.json"), {
+    format: RECORD_FORMAT,
+    hash,
+    spec: portable,
+    data,
+    encoders: hubOrigins(stored.description),
+    ...about,
+    parameters: network.parameters.size,
+    steps: position.step,
+    words: position.words,
+    seconds: position.seconds,
+    products: position.products,
+    curve: position.curve,
+    tagAccuracy: dataset.tagging?.accuracy,
+    calibration,
+    leftOut: dataset.leftOut,
+    treebanks,
+    wordParameters: treebanks && network.parameters.scope("words").size,
+    dev: score("dev"),
+    test: dataset.examples.test.length > 0 ? score("test") : undefined,
+  });
+}
+
+/** Trains a run, or goes on with it; one that this cache has finished is not repeated. */
+export async function runParser(run: Run, watch: Watch): Promise<Trained> {
+  const trained: Trained = await trainOnce(run.hash, (at) => trainAndScore(run, at, watch));
+  await noteMovedEncoders(trained.record);
+  return trained;
+}
+
+/** UD's eleven measures of the whole model, as it is stored. */
+async function scoreWhole(
+  stored: StoredModel,
+  { dev, test }: Corpus<DependencyTree>,
+): Promise<Pick<RunRecord, "fromTokens" | "fromText">> {
+  using model = await openStored(stored, "the new model");
+  const parser = model.in();
+  const from = (reading: Reading): RunRecord["fromTokens"] => {
+    const score = (gold: DependencyTree[]): Evaluation =>
+      scoreParser(parser, gold, "conll18", reading);
+    try {
+      return { dev: score(dev), test: test.length > 0 ? score(test) : undefined };
+    } catch (error) {
+      // Such as a gold sentence with two roots, which is no reason to lose the model.
+      if (!(error instanceof ParselabError)) throw error;
+      notify(`UD's measures are left out of the record: ${error.message}`);
+    }
+  };
+  return { fromTokens: from("tokens"), fromText: parser.segmenter && from("text") };
+}
+
+async function assemble(
+  run: Run,
+  parts: PartSpecs,
+  parser: Trained,
+  folder: string,
+  watch: Watch,
+): Promise<void> {
+  const { spec } = run;
+  const base = await baseNetworks(spec);
+  const trees = (await corpusOf(spec.task, spec)).corpus as Corpus<DependencyTree>;
+  const model = await readModel(parser.folder);
+  let segmentation: RunRecord["segmentation"];
+  for (const role of ADDED) {
+    const learned = parts[role] && await trainPartOf(run, role, parts[role], trees, watch);
+    // What is not trained here is kept from the model that this one goes on from.
+    const network = learned?.network ?? base[role];
+    if (network) model.networks[role] = network;
+    if (learned && "dev" in learned) segmentation = learned.dev;
+  }
+  await writeModel(folder, model, spec.precision);
+  const isWhole = spec.task === "dependency" && ADDED.some((role) => model.networks[role]);
+  await writeRecord(join(folder, "record.json"), {
+    ...parser.record,
+    companions: parts,
+    segmentation,
+    ...isWhole ? await scoreWhole(model, trees) : {},
+  });
+}
+
+/** A parser with its added parts. Each is trained unless this cache has it. */
+export async function runModel(run: Run, parts: PartSpecs, watch: Watch): Promise<Trained> {
+  const parser = await runParser(run, watch);
+  const hash = modelHash(run, parts);
+  if (hash === run.hash) return parser;
+  const folder = folderOf(hash);
+  await withLock(`${folder}.lock`, "finishing the same model", async () => {
+    if (!isTrained(hash)) await assemble(run, parts, parser, folder, watch);
+  });
+  return { record: await readRecord(join(folder, "record.json")), folder };
+}

@@ -1,0 +1,203 @@
+/** Kitaev et al., section 3: Tables 1 and 5, and the remarks beside them. */
+import {
+  type Claim,
+  type DeclaredRun,
+  type Experiment,
+  labelOf,
+  type Study,
+} from "../../experiments/experiment.ts";
+import type { Scale } from "../../models/presets.ts";
+import { type Choices, specify } from "../../runs/specify.ts";
+import { ParselabError } from "../../support/errors.ts";
+import { cachePath } from "../../support/paths.ts";
+import { licensedOr, ours, seeded, theirs } from "../rows.ts";
+
+const bert = (name: string) => ({ words: `bert:google-bert/bert-${name}` });
+const miniLm = (layers: number, set: Choices["set"] = {}) => (
+  { words: `bert:sentence-transformers/all-MiniLM-L${layers}-v2`, set }
+);
+
+type Rows = Record<string, Partial<Choices>>;
+
+const SMALL: Rows = {
+  none: {},
+  fasttext: { words: `vectors:${cachePath("vectors", "en-text.vec")}` },
+  elmo: { words: "elmo" },
+  "minilm-6": miniLm(6),
+  "minilm-12": miniLm(12),
+};
+/** Of fastText's file, which only training needs; see docs/runs.md. */
+const digests = { "words.0": "1d9ff68d924a19867120a35bdf7ea030bb3f9611609e18fb460071f452cb772c" };
+
+/**
+ * Three times the 4,400 steps that these rows have on en-masc. They ask again, in the same
+ * direction, whether fastText beats no pre-training and whether ELMo beats fastText.
+ */
+const LONG: Rows = {
+  "long-none": { ...SMALL.none, steps: 13_200 },
+  "long-fasttext": { ...SMALL.fasttext, steps: 13_200 },
+  "long-elmo": { ...SMALL.elmo, steps: 13_200 },
+};
+
+const BASE: Rows = {
+  "bert-base-uncased": bert("base-uncased"),
+  "bert-base-cased": bert("base-cased"),
+  "bert-base-multilingual": bert("base-multilingual-cased"),
+  "bert-base-chinese": bert("base-chinese"),
+};
+const LARGE: Rows = {
+  "bert-large-uncased": bert("large-uncased"),
+  "bert-large-cased": bert("large-cased"),
+};
+const REMARKS: Rows = {
+  "minilm-6-random": miniLm(6, { "words.0.pretrained": false }),
+  "minilm-6-no-layers": miniLm(6, { "parser.encoder.layers": 0 }),
+  "minilm-6-first-subword": miniLm(6, { "words.0.subword": "first" }),
+};
+/** As many training trees as en-masc has. */
+const INDONESIAN = { corpus: "id-icon", trainSentences: 3500 };
+const WRONG_LANGUAGE: Rows = {
+  "indonesian-none": INDONESIAN,
+  "indonesian-minilm-6": { ...miniLm(6), ...INDONESIAN },
+};
+
+/** Published effects are differences of Table 1's dev scores. */
+const CLAIMS: Claim[] = [
+  theirs("BERT beats no pre-training", "bert-base-uncased", "none", { published: 1.71 }),
+  ours("So does a small BERT", "minilm-6", "none"),
+  theirs("BERT beats ELMo", "bert-base-uncased", "elmo", { published: 0.11 }),
+  theirs("ELMo beats fastText", "elmo", "fasttext", {
+    published: 1.49,
+    longer: { better: "long-elmo", worse: "long-fasttext" },
+  }),
+  theirs("fastText beats no pre-training", "fasttext", "none", {
+    published: 0.11,
+    longer: { better: "long-fasttext", worse: "long-none" },
+  }),
+  theirs("A deeper encoder is better", "minilm-12", "minilm-6"),
+  theirs("English BERT beats multilingual BERT", "bert-base-cased", "bert-base-multilingual", {
+    published: 0.27,
+  }),
+  theirs("The ensemble beats a member", "ensemble", "bert-base-cased"),
+  theirs("Pre-trained weights beat random ones", "minilm-6", "minilm-6-random"),
+  theirs("Factored layers on top help", "minilm-6", "minilm-6-no-layers"),
+  ours("Pre-training on Chinese helps English", "bert-base-chinese", "none"),
+  ours("Pre-training on English helps Indonesian", "indonesian-minilm-6", "indonesian-none"),
+  // The paper sees no difference to speak of. The directions are those of its table and its choice.
+  ours("Uncased BERT beats cased BERT", "bert-base-uncased", "bert-base-cased", {
+    published: 0.08,
+    afterResults: true,
+  }),
+  ours("The last subword beats the first", "minilm-6", "minilm-6-first-subword", {
+    afterResults: true,
+  }),
+];
+
+export function pretrainingComparison(scale: Scale): Experiment {
+  // A smoke run downloads nothing, so its ensemble is of seeds.
+  const smoke = scale === "smoke";
+  const { corpus } = licensedOr("ptb", scale, { corpus: smoke ? "sample" : "en-masc" });
+  const rowsOf = (rows: Rows): DeclaredRun[] =>
+    Object.entries(rows).map(([row, choices]) => {
+      // A MiniLM is half as wide as BERT-base, and learns at twice its rate: see `fine_tuning`.
+      const faster = scale === "compact" && row.includes("minilm") && { "words.0.rateShare": 0.2 };
+      const set = { ...faster, ...choices.set };
+      return { row, digests, spec: specify("constituency", { corpus, scale, ...choices, set }) };
+    });
+  // Rows that train in under ten minutes get three seeds.
+  const quick = (rows: Rows): DeclaredRun[] => rowsOf(rows).flatMap((row) => seeded(row, scale));
+  const table = smoke
+    ? seeded(rowsOf({ none: {} })[0], scale, 2)
+    : [...quick(SMALL), ...rowsOf({ ...BASE, ...(scale === "paper" && LARGE) })];
+  const english = smoke ? table : [...table, ...quick(REMARKS)];
+  const names = english.map(labelOf);
+  const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
+  const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };
+  return {
+    runs: [
+      ...english,
+      ...smoke ? [] : quick(WRONG_LANGUAGE),
+      ...scale === "compact" ? rowsOf(LONG) : [],
+    ],
+    evaluations: [
+      { row: "ensemble", members, corpus },
+      { row: "ensemble", members, ...outside },
+      ...english.map((run) => ({
+        row: run.row,
+        label: run.label,
+        members: [labelOf(run)],
+        ...outside,
+      })),
+    ],
+    claims: smoke ? [theirs("The ensemble beats a member", "ensemble", "none")] : CLAIMS,
+    licensed: scale === "paper" ? ["ptb"] : [],
+  };
+}
+
+const BASE_ROWS = ["bert-base-uncased", "bert-base-cased"];
+const LARGE_ROWS = Object.keys(LARGE);
+/** Rows with three seeds, whose variance the intervals borrow. */
+const LENDERS = ["minilm-6", "minilm-12"];
+
+/** Published effects are differences of Table 1's dev scores. */
+const LARGE_CLAIMS: Claim[] = [
+  theirs("Uncased BERT-large beats BERT-base", "bert-large-uncased", "bert-base-uncased", {
+    published: 0.34,
+  }),
+  theirs("Cased BERT-large beats BERT-base", "bert-large-cased", "bert-base-cased", {
+    published: 0.46,
+  }),
+  theirs("The ensemble of four beats cased BERT-large", "ensemble", "bert-large-cased", {
+    published: 0.17,
+  }),
+];
+
+/** The last rows of Table 1: BERT-large, and the ensemble of four. */
+function bertLarge(scale: Scale): Experiment {
+  if (scale !== "compact") {
+    throw new ParselabError(
+      "bert_large has only the compact scale; at paper its rows are in pretraining_comparison",
+    );
+  }
+  const corpus = "en-masc";
+  const large = LARGE_ROWS.map((row): DeclaredRun => {
+    const words = `bert:google-bert/${row}`;
+    // The wider an encoder, the lower its rate: BERT-large has the paper's own, 0.00005.
+    const set = { "words.0.rateShare": 0.05 };
+    return { row, spec: specify("constituency", { corpus, scale, words, seed: 2, set }) };
+  });
+  const { runs } = pretrainingComparison(scale);
+  const shared = runs.filter(({ row }) => BASE_ROWS.includes(row) || LENDERS.includes(row));
+  return {
+    runs: [...shared, ...large],
+    evaluations: [{ row: "ensemble", members: [...BASE_ROWS, ...LARGE_ROWS], corpus }],
+    claims: LARGE_CLAIMS,
+  };
+}
+
+/** The rate of the new layers, BERT's share of it, and whether products are in bfloat16. */
+const TRIALS = [[2e-3, 0.05, false], [2e-3, 0.1, true], [1e-3, 0.2, true]] as const;
+
+/** The trials behind `compact`'s fine-tuning schedule. Only their dev scores count. */
+function fineTuning(scale: Scale): Experiment {
+  if (scale !== "compact") return { runs: [] };
+  const rows = TRIALS.map(([rate, share, bfloat16]) => ({
+    row: `${rate}-${rate * share}`,
+    spec: specify("constituency", {
+      corpus: "en-masc",
+      words: "bert:sentence-transformers/all-MiniLM-L6-v2",
+      set: {
+        "training.learningRate": rate,
+        "words.0.rateShare": share,
+        "training.bfloat16": bfloat16 || undefined,
+      },
+    }),
+  }));
+  return { runs: rows };
+}
+
+export const studies: Study[] = [
+  { name: "pretraining_comparison", at: pretrainingComparison },
+  { name: "bert_large", at: bertLarge },
+  { name: "fine_tuning", at: fineTuning },
+];

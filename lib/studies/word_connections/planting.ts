@@ -1,0 +1,118 @@
+/** Fits the word-ordering model's attention to gold arcs, and lets the model train on. */
+import { join } from "node:path";
+import { loadCorpus } from "../../corpora/corpus.ts";
+import { sentencesOf } from "../../corpora/sentences.ts";
+import { Parameters } from "../../engine/parameters.ts";
+import { scoreConnections } from "../../evaluate/connections.ts";
+import { type Evaluation, scoresOf } from "../../evaluate/counts.ts";
+import { type Network, openNetwork } from "../../models/network.ts";
+import { pretraining } from "../../models/presets.ts";
+import { ArcAttention, linksOf } from "../../models/word_order/arc_attention.ts";
+import { type WordOrderModel, wordOrderModel } from "../../models/word_order/model.ts";
+import { readModel } from "../../network/folder.ts";
+import { predictWith } from "../../network/predict.ts";
+import { shippedFolder } from "../../network/shipped.ts";
+import type { TrainingSettings } from "../../network/training.ts";
+import type { Scores } from "../../runs/evaluation.ts";
+import { notify, ParselabError } from "../../support/errors.ts";
+import { fileDigest } from "../../support/files.ts";
+import { folderSetting } from "../../support/paths.ts";
+import { trainNetwork } from "../../train/loop.ts";
+import { type DependencyTree, formsOf } from "../../treebank/dependency.ts";
+import { CONNECTOR, type PinnedText } from "../rows.ts";
+import type { Planting, Trace } from "./planted_attention.ts";
+
+const SCORER = "encoder.attention.";
+/** The scorer reads the words' vectors, so attention stays as it is only if they do too. */
+const VECTORS = "encoder.characters.";
+
+const HELD_OUT = 1000;
+const STEPS_A_CHECK = 200;
+
+async function readPinned({ path, sha256 }: PinnedText): Promise<string[][]> {
+  const file = join(folderSetting("PARSELAB_MIRROR") ?? "", path);
+  if (await fileDigest(file) !== sha256) {
+    throw new ParselabError(`${file}: not the text of this experiment, whose SHA-256 is ${sha256}`);
+  }
+  return (await Array.fromAsync(sentencesOf([file]))).flat();
+}
+
+function settingsFor(steps: number, rate: number, checks: number): TrainingSettings {
+  const schedule = { kind: "linear", length: steps, unit: "steps", checks } as const;
+  return { ...pretraining(48, rate, 1), warmupSteps: 50, keepLast: true, schedule };
+}
+
+function only({ all }: Parameters, wanted: (name: string) => boolean): Parameters {
+  return new Parameters({}, "", new Map([...all].filter(([name]) => wanted(name))));
+}
+
+function overlapOf(model: ArcAttention, trees: readonly DependencyTree[]): Evaluation {
+  const sentences = trees.map((tree) => ({ words: formsOf(tree) }));
+  const shares = predictWith((some) => model.decode(model.score(some)), sentences);
+  const byTree = new Map(trees.map((tree, s) => [tree, shares[s]]));
+  return scoreConnections(trees, (tree) => (i, j) => byTree.get(tree)![i][j], 1);
+}
+
+function lossOf(network: Network<number>, heldOut: readonly string[][]): Evaluation {
+  const nats = network.predict(heldOut.map((words) => ({ words })));
+  const counts = {
+    nats: nats.map((x) => Number(x.toFixed(3))),
+    words: heldOut.map(({ length }) => length),
+  };
+  return { rule: "held-out sentences", scores: scoresOf(counts, "loss"), counts };
+}
+
+/** `dev` is the loss of ordering, and `test` the overlap with the corpus's arcs. */
+export async function plant(
+  corpus: string,
+  { seed, steps, text }: Planting,
+): Promise<Scores & { trace: Trace }> {
+  const { train, dev, test } = await loadCorpus("dependency", corpus);
+  const toOrder = text
+    ? (await Promise.all(text.train.map(readPinned))).flat()
+    : train.map(formsOf);
+  const heldOut = text ? (await readPinned(text.heldOut)).slice(0, HELD_OUT) : dev.map(formsOf);
+  const { networks } = await readModel(shippedFolder(CONNECTOR));
+  using network = openNetwork(wordOrderModel, networks["word-order"]);
+  const attention = new ArcAttention((network.model as WordOrderModel).encoder);
+
+  if (steps.fit > 0) {
+    const parameters = only(network.parameters, (name) => name.startsWith(SCORER));
+    await trainNetwork({
+      network: { model: attention, parameters },
+      examples: train.map((tree) => ({ words: formsOf(tree), gold: linksOf(tree) })),
+      settings: settingsFor(steps.fit, 1e-2, 1),
+      seed,
+    }, { evaluate: () => 0 });
+  }
+
+  const trace: Trace = [];
+  const observe = (step: number): void => {
+    const { overlap } = overlapOf(attention, dev).scores;
+    const { loss } = lossOf(network, heldOut).scores;
+    notify(`After ${step} steps: dev overlap ${overlap.toFixed(1)}, loss ${loss.toFixed(4)}`);
+    trace.push({ step, overlap, loss });
+  };
+  const order = async (length: number, parameters: Parameters, phase: number): Promise<void> => {
+    const before = trace.at(-1)!.step;
+    await trainNetwork({
+      network: { model: network.model, parameters },
+      examples: toOrder.map((words) => ({ words, gold: 0 })),
+      settings: settingsFor(length, 1e-3, 1),
+      // Each phase meets the text in an order of its own.
+      seed: 2 * seed + phase,
+    }, {
+      evaluate: () => 0,
+      onProgress({ step }): void {
+        if (step % STEPS_A_CHECK === 0 || step === length) observe(before + step);
+      },
+    });
+  };
+  observe(0);
+  const isAttention = (name: string): boolean =>
+    name.startsWith(SCORER) || name.startsWith(VECTORS);
+  const rest = only(network.parameters, (name) => !isAttention(name));
+  if (steps.held > 0) await order(steps.held, rest, 0);
+  if (steps.free > 0) await order(steps.free, network.parameters, 1);
+  return { dev: lossOf(network, heldOut), test: overlapOf(attention, test), trace };
+}
