@@ -43,7 +43,7 @@ export { summarise } from "./experiments/summary.ts";
 export { judge, verdictRows } from "./experiments/claims.ts";
 export { jointTable } from "./studies/joint_vs_monolingual/table.ts";
 export { pairTable } from "./studies/pair_matrix/table.ts";
-export { samplingShares } from "./train/shares.ts";
+export { samplingShares } from "./train/mixture.ts";
 export { published } from "./experiments/published.ts";
 
 export { drawTree } from "./display/tree.ts";

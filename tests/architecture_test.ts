@@ -59,6 +59,13 @@ Deno.test("a parser's code is reached only through the registry, and by parts.ts
   assertEquals(direct, []);
 });
 
+Deno.test("only words/ knows how a transformer is read", () => {
+  const outside = IMPORTS.filter(([from, to]) =>
+    to.startsWith("words/bert/") && roomOf(from) !== "words"
+  );
+  assertEquals(outside, []);
+});
+
 Deno.test("records, tables and verdicts are read with no TensorFlow", async () => {
   await using folder = scratch();
   const studies = [

@@ -3,12 +3,10 @@ import { Command } from "npm:commander@15.1.0";
 import { exitOnError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
 import { refuseRepeats } from "./flags/common.ts";
-import { addData } from "./flags/data.ts";
-import { addOrder } from "./flags/order.ts";
-import { addParse } from "./flags/parse.ts";
+import { addOrder, addParse } from "./flags/parse.ts";
 import { addNotebooks, addRun } from "./flags/run.ts";
 import { addScore } from "./flags/score.ts";
-import { addSetup } from "./flags/setup.ts";
+import { addData, addSetup } from "./flags/setup.ts";
 import { addTrain } from "./flags/train.ts";
 
 const program = new Command("parselab")

@@ -42,7 +42,7 @@ export function settings(
 }
 
 /** Says where the model is, and returns what `--json` prints. */
-export function describeRun({ record, folder }: Trained<unknown>): object {
+function describeRun({ record, folder }: Trained<unknown>): object {
   notify(`The model and its record are in ${folder}`);
   const { dev, test, hash, steps, seconds, parameters, hardware: { device } } = record;
   const scores = { dev: dev.scores, test: test?.scores, rule: dev.rule };
@@ -50,7 +50,7 @@ export function describeRun({ record, folder }: Trained<unknown>): object {
 }
 
 /** The flags as the library's options. */
-export function trainOptions(task: Task, flags: Flags): TrainOptions {
+function trainOptions(task: Task, flags: Flags): TrainOptions {
   const { corpus: id, train, dev, test, conventions, params, punct, decoder, json: _, ...rest } =
     flags;
   const corpus = id ?? (train && dev && { train, dev, test, conventions });

@@ -25,9 +25,6 @@ export const HUB_NAME = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*(?:\/\w[\w.-]
 const FILE_NAME = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
 const COMMIT = /^[0-9a-f]{40}$/;
 
-/** What earlier versions cached, with no note of the commit. */
-const UNPINNED_FILES = ["config.json", "tokenizer.json", "model.safetensors"];
-
 export interface HubModel {
   /** The name, without its revision. */
   readonly name: string;
@@ -121,7 +118,6 @@ async function snapshotOf(name: string, revision: string, probe: string): Promis
   const cached = (closed: string): Snapshot | undefined => {
     const commit = textOf(join(clientsFolder(name), "refs", revision));
     if (commit && COMMIT.test(commit)) return { name, revision, commit, closed };
-    if (exists(join(folder, probe))) return { name, revision, folder, closed };
     return undefined;
   };
 
@@ -130,11 +126,7 @@ async function snapshotOf(name: string, revision: string, probe: string): Promis
     const isMain = textOf(join(main, ".commit")) === revision;
     return { name, revision, folder: isMain ? main : folder, closed, commit: revision };
   }
-  const complete = UNPINNED_FILES.every((file) => exists(join(folder, file)));
   if (exists(pin)) return pinned();
-  if (complete) {
-    return { name, revision, folder, closed: `its commit is unknown: delete ${folder}` };
-  }
   if (closed) return cached(closed) ?? { name, revision, folder, closed };
 
   let headers: Headers;
@@ -148,9 +140,9 @@ async function snapshotOf(name: string, revision: string, probe: string): Promis
   const commit = headers.get("x-repo-commit") ?? "";
   await withLock(`${folder}.lock`, `downloading ${name}`, async () => {
     if (exists(pin)) return;
-    for (const file of UNPINNED_FILES) {
-      await remove(join(folder, file));
-      await remove(join(folder, `${file}.part`));
+    // Files of an unknown commit must not be mixed with this one's.
+    for (const file of exists(folder) ? Deno.readDirSync(folder) : []) {
+      if (file.isFile) await remove(join(folder, file.name));
     }
     await writeAtomically(pin, COMMIT.test(commit) ? commit : "");
   });
@@ -208,7 +200,7 @@ async function find(snapshot: Snapshot, file: string): Promise<string | undefine
   }).catch((error) => Promise.reject(explain(error, name)));
 }
 
-export function splitReference(reference: string): { name: string; revision: string } {
+function splitReference(reference: string): { name: string; revision: string } {
   const match = HUB_NAME.exec(reference);
   if (!match) throw new ParselabError(`${quote(reference)} is not NAME or NAME@REVISION`);
   return { name: match[1], revision: match[2] ?? "main" };

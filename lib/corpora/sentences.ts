@@ -2,9 +2,9 @@
 import { Buffer } from "node:buffer";
 import { errorAt, ParselabError } from "../support/errors.ts";
 import { fileError } from "../support/files.ts";
+import { stopIfAsked } from "../support/interrupt.ts";
 import { type Format, streamItems } from "../support/lines.ts";
 import { z } from "../support/schema.ts";
-import { stopIfAsked } from "../support/stop.ts";
 import { conllFormat } from "../treebank/conll.ts";
 import { formsOf } from "../treebank/dependency.ts";
 import { type FormatFlags, type InputFormat, openSource } from "../treebank/formats.ts";

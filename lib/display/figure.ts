@@ -21,7 +21,7 @@ export interface Figure extends Displayable, Savable {
 }
 
 /** Plotly's toolbar, without the buttons that send a figure's data to its makers' site. */
-export const CONFIG = {
+const CONFIG = {
   displaylogo: false,
   showSendToCloud: false,
   modeBarButtonsToRemove: ["select2d", "lasso2d"],

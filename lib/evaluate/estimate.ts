@@ -2,10 +2,10 @@
  * A weighted sum of mean scores, such as one row's less another's, and its standard error over
  * test sentences and training seeds. docs/runs.md gives the method and how well it is calibrated.
  */
+import jStat from "npm:jstat@1.9.6";
 import { mean, range, startsOf, sum, variance } from "../support/arrays.ts";
 import { columnsFor, sharedSentences } from "./bootstrap.ts";
 import { type Counts, type Metric, METRICS, scoresOf, totals } from "./counts.ts";
-import { criticalValue } from "./student.ts";
 
 /** One system's counts on the same sentences, for each of its seeds. */
 export type Seeds = readonly Counts[];
@@ -151,4 +151,18 @@ export function intervalOf(
 ): [number, number] {
   const half = standardError * criticalValue(outside, freedom);
   return [value - half, value + half];
+}
+
+/** Beyond this Student's t is as good as normal. */
+const MOST_FREEDOM = 2000;
+
+/** By Student's t, the chance of a value further from zero than `t`, on either side. */
+export function chanceBeyond(t: number, freedom: number): number {
+  if (Math.abs(t) === Infinity) return 0;
+  return 2 * jStat.studentt.cdf(-Math.abs(t), Math.min(freedom, MOST_FREEDOM));
+}
+
+/** The t at which `chanceBeyond` is `chance`. */
+export function criticalValue(chance: number, freedom: number): number {
+  return jStat.studentt.inv(1 - chance / 2, Math.min(freedom, MOST_FREEDOM));
 }

@@ -1,6 +1,5 @@
 /** Verdicts on claims that a difference is above zero. */
-import { type Estimate, intervalOf } from "./estimate.ts";
-import { chanceBeyond } from "./student.ts";
+import { chanceBeyond, type Estimate, intervalOf } from "./estimate.ts";
 
 export interface Effect extends Estimate {
   /** The effect that the paper reports, if it gives more than a direction. */

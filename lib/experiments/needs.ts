@@ -7,7 +7,7 @@ import type { RunSpec } from "../runs/spec.ts";
 import { folderOf, isTrained } from "../runs/store.ts";
 import { sum } from "../support/arrays.ts";
 import { exists } from "../support/files.ts";
-import { isPublishedGlove, publishedVectors } from "../words/glove.ts";
+import { isPublishedGlove } from "../words/glove.ts";
 import type { Experiment } from "./experiment.ts";
 import type { Plan, PlannedRun } from "./plan.ts";
 
@@ -77,7 +77,7 @@ export function describeMissing({ runs }: Plan, labels: readonly string[]): stri
   return lines.join("\n");
 }
 
-function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "hubs" | "files", string[]> {
+function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "files", string[]> {
   const due = runs.filter(({ due }) => due);
   const specs = due.map(({ run }) => run.spec);
   // A model that is still to be pre-trained needs its text, and not its folder.
@@ -91,18 +91,16 @@ function inputsOf({ runs, evaluations }: Plan): Record<"corpora" | "hubs" | "fil
   const corpora = [...specs, ...evaluations.filter(({ due }) => due).map(({ run }) => run.spec)];
   return {
     corpora: names(names(corpora.map(({ corpus }) => corpus)).flatMap(corporaIn)),
-    hubs: names(words.map(({ hub }) => hub)),
     files: names(names(words.map(({ file }) => file)).flatMap((file) => texts.get(file) ?? file)),
   };
 }
 
 /** They are fetched beforehand, since a cluster's nodes may be offline. */
 export async function fetchInputs(plan: Plan): Promise<void> {
-  const { corpora, hubs, files } = inputsOf(plan);
-  const { fetchBert } = await import("../words/bert/files.ts");
+  const { corpora } = inputsOf(plan);
+  const { fetchWords } = await import("../words/build.ts");
   for (const id of corpora) await fetchCorpus(catalogueEntry(id));
-  for (const hub of hubs) await fetchBert(hub);
-  for (const name of files) await publishedVectors(name);
+  await fetchWords(plan.runs.flatMap(({ due, run }) => due ? run.spec.words : []));
 }
 
 /** A line for each thing that the due runs lack. */

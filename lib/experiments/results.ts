@@ -75,10 +75,10 @@ export function resultsCsv({ rows, evaluations, scale }: Results): string {
       ...("steps" in record && { products: productsOf(record) }),
     };
   });
-  // It goes last, so that the released columns keep their places.
-  const isLast = (column: string): number => Number(column === "products");
-  const columns = [...new Set(lines.flatMap(Object.keys))].sort((a, b) => isLast(a) - isLast(b));
-  return toCsv(aq.from(lines, columns));
+  // The scores stand together, though some first appear in a later line.
+  const columns = new Set(lines.flatMap(Object.keys));
+  if (columns.delete("products")) columns.add("products");
+  return toCsv(aq.from(lines, [...columns]));
 }
 
 export async function writeTable(results: Results): Promise<void> {

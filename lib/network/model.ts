@@ -45,8 +45,6 @@ export function allTargets<Analysis>(
 
 /** A family of models. Settings and inventory (labels, tags) are JSON, and are stored. */
 export interface Blueprint<Analysis, Settings = unknown, Inventory = unknown> {
-  /** Raised when a change alters results, so that runs are not mistaken for earlier ones. */
-  readonly revision: number;
   readonly settings: z.ZodType<Settings>;
   readonly inventory: z.ZodType<Inventory>;
   build(

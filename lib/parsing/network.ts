@@ -3,7 +3,7 @@ import type { Task } from "../corpora/catalogue.ts";
 import { useNative } from "../engine/choice.ts";
 import { type Network, openNetwork } from "../models/network.ts";
 import { parserEntry } from "../models/registry.ts";
-import { readyToParse } from "../words/bert/adapters.ts";
+import { readyToParse } from "../words/borrowed.ts";
 import { readParser } from "./locate.ts";
 
 export async function openParserNetwork(name: string): Promise<Network<unknown>> {

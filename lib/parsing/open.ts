@@ -1,5 +1,6 @@
 /** Turns stored parsers into working ones, singly or as an ensemble. */
 import type { Task } from "../corpora/catalogue.ts";
+import { withEightBits } from "../engine/precision.ts";
 import { annotatorEntry } from "../models/annotator/entry.ts";
 import type { ParserCode } from "../models/entry.ts";
 import { type Network, openNetwork } from "../models/network.ts";
@@ -7,13 +8,13 @@ import { parserEntry } from "../models/registry.ts";
 import { segmenterEntry } from "../models/segmenter/entry.ts";
 import { taggerEntry } from "../models/tagger/entry.ts";
 import type { Blueprint, Model } from "../network/model.ts";
-import type { Provenance, StoredModel } from "../network/stored.ts";
+import type { ParsingProducts, Provenance, StoredModel } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
+import { type Annotation, ANNOTATIONS } from "../treebank/annotation.ts";
 import type { Phrase } from "../treebank/tree.ts";
-import { readyToParse } from "../words/bert/adapters.ts";
-import { analyserOf, type TaskSteps } from "./analyser.ts";
+import { readyToParse } from "../words/borrowed.ts";
+import { type Analyser, analyserOf, type TaskSteps } from "./analyser.ts";
 import { type Opened, OpenModel } from "./model.ts";
-import { type ParsingProducts, withProducts } from "./products.ts";
 import type { Splitter } from "./splitter.ts";
 import { arcSteps, phraseSteps } from "./tasks.ts";
 
@@ -95,6 +96,9 @@ export async function openStored(
   const code = await codeOf(source);
   const steps = await stepsOf(source);
   const segmenter = await segmenterOf(source);
+  const { tagger, annotator } = stored.networks;
+  const learned = (annotator?.description.inventory ?? {}) as Annotation;
+  const predicts = ANNOTATIONS.filter((column) => learned[column] || column === "upos" && tagger);
   const parserOver = (model: Model<unknown>): Opened =>
     ({
       task,
@@ -102,6 +106,7 @@ export async function openStored(
       calibration,
       functionTags,
       segmenter,
+      predicts,
       analyser: withProducts(analyserOf(code.decoding([model]), steps), products),
     }) as Opened;
   if (!languages) {
@@ -166,5 +171,20 @@ export async function ensembleOf(
   const training = jointProvenance(members.map(({ training }) => training));
   const products = choose(members.map(({ products }) => products));
   const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
-  return new OpenModel([{ task: "constituency", training, analyser }], networks.move());
+  return new OpenModel(
+    [{ task: "constituency", training, analyser, predicts: [] }],
+    networks.move(),
+  );
+}
+
+function withProducts<Tree>(
+  analyser: Analyser<Tree>,
+  products: ParsingProducts,
+): Analyser<Tree> {
+  if (products === "single") return analyser;
+  return {
+    best: (...given) => withEightBits(() => analyser.best(...given)),
+    confident: (...given) => withEightBits(() => analyser.confident(...given)),
+    kBest: (...given) => withEightBits(() => analyser.kBest(...given)),
+  };
 }

@@ -11,8 +11,7 @@ import { withoutAnnotation } from "../treebank/annotation.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { checkWords } from "../treebank/sentence.ts";
 import type { Input } from "./analyser.ts";
-import { inLanguage } from "./language.ts";
-import type { Opened, OpenModel } from "./model.ts";
+import { inLanguage, type Opened, type OpenModel } from "./model.ts";
 import { splitterOf } from "./splitter.ts";
 
 type Words = readonly string[];

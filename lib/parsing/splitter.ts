@@ -3,8 +3,7 @@ import { notify } from "../support/errors.ts";
 import type { Format } from "../support/lines.ts";
 import { lineFormat, localeOf, splitText, textFormat } from "../treebank/raw_text.ts";
 import type { Tokens } from "../treebank/sentence.ts";
-import { languageOf, treebanksOf } from "./language.ts";
-import type { Opened } from "./model.ts";
+import { languageOf, type Opened, treebanksOf } from "./model.ts";
 
 export interface Splitter {
   /** A file of running text. */

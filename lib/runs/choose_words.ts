@@ -5,8 +5,8 @@ import { shippedFolder } from "../network/shipped.ts";
 import { ParselabError } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { userPath } from "../support/paths.ts";
-import { isEncoder } from "../words/bert/origin.ts";
-import { ALIASES, definedWords } from "../words/kinds.ts";
+import { definedWords } from "../words/kinds.ts";
+import { isEncoder } from "../words/origin.ts";
 
 const DEFAULT_FILES = new Map([
   ["glove", "glove.840B.300d"],
@@ -20,10 +20,10 @@ export function wordsFrom(text: string, task: Task, builtIn: Record<string, obje
     ...Object.fromEntries(definedWords().keys().map((name) => [name, {}])),
   };
   // A path may hold "+", so the text is cut only before a name.
-  const names = [...Object.keys(presets), ...ALIASES.keys()].join("|");
+  const names = [...Object.keys(presets), "glove"].join("|");
   const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
     const [name, given] = part.split(/:(.*)/s);
-    const kind = ALIASES.get(name) ?? name;
+    const kind = name === "glove" ? "vectors" : name;
     const file = given || DEFAULT_FILES.get(name);
     const needsFile = ["vectors", "bert", "elmo", "word-order"].includes(kind);
     if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {

@@ -28,7 +28,7 @@ export interface Located<Part> {
 export type DigestCache = Map<string, Promise<string>>;
 
 /** Of a file, or of the descriptions and weights in a model's folder. */
-export function contentDigest(path: string, cache: DigestCache): Promise<string> {
+function contentDigest(path: string, cache: DigestCache): Promise<string> {
   const compute = (): Promise<string> => {
     if (!exists(path) || !Deno.statSync(path).isDirectory) return fileDigest(path);
     const names = Array.from(Deno.readDirSync(path), ({ name }) => name);
@@ -42,7 +42,7 @@ export function contentDigest(path: string, cache: DigestCache): Promise<string>
 }
 
 /** A record can be found without the files that only its training needs. */
-export async function digestOrKnown(
+async function digestOrKnown(
   path: string,
   known: string | undefined,
   cache: DigestCache,

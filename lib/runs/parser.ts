@@ -17,7 +17,7 @@ import type { Watch } from "../train/progress.ts";
 import { trainStage } from "../train/stage.ts";
 import { startingNetwork } from "../train/start.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
-import { hubOrigins, noteMovedEncoders } from "../words/bert/origin.ts";
+import { hubOrigins, noteMovedEncoders } from "../words/origin.ts";
 import { baseNetworks } from "./base.ts";
 import { corpusOf, type Dataset, prepareDataset } from "./dataset.ts";
 import type { Run } from "./identify.ts";

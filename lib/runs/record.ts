@@ -10,7 +10,7 @@ import { findProgram } from "../support/process.ts";
 import { readVersioned, z } from "../support/schema.ts";
 import { Curve, Products } from "../train/checkpoint.ts";
 import type { CurvePoint } from "../train/schedule.ts";
-import { HubOrigin } from "../words/bert/origin.ts";
+import { HubOrigin } from "../words/origin.ts";
 import type { EvaluationSpec } from "./evaluation.ts";
 import { TreebankShare } from "./joint.ts";
 import type { PartSpecs } from "./parts.ts";

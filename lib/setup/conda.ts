@@ -30,7 +30,7 @@ export async function packagesOf(text: string): Promise<{ conda: string[]; pip: 
  * Arguments that all three clients read alike. They differ over a file's channels, and add the user's
  * own: Anaconda's would mix in other builds, and stop to ask for consent to its terms.
  */
-export function createArguments(prefix: string, packages: readonly string[]): string[] {
+function createArguments(prefix: string, packages: readonly string[]): string[] {
   const channels = ["--override-channels", "--channel", "conda-forge"];
   // Not --quiet: micromamba would then not say why it failed.
   return ["create", "--yes", "--prefix", prefix, ...channels, ...packages];

@@ -28,17 +28,20 @@ from jupyter_client.session import Session
 PRELUDE = """
 Deno.addSignalListener("SIGINT", () => {
   gc();
-  Deno.jupyter.broadcast("display_data", { data: {}, metadata: { parselab: "awake" }, transient: {} });
+  const awake = { data: {}, metadata: { parselab: "awake" }, transient: {} };
+  Deno.jupyter.broadcast("display_data", awake);
 });
 """
 # Seconds between the signals that follow an interrupt.
 PAUSE = 0.5
 # Code that computes for so many seconds of processor time, deaf to a signal, is stopped by force.
-# By the clock, an idle kernel on a busy machine would seem deaf, and lose its listeners to the force.
+# By the clock, an idle kernel on a busy machine would seem deaf, and so lose its listeners.
 PATIENCE = 2.0
 # After so many signals, a cell that does not end is explained.
 SIGNALS = 10
-WAITING = "Still running. A cell that awaits a timer, a file or a download stops only at a restart.\n"
+WAITING = (
+    "Still running. A cell that awaits a timer, a file or a download stops only at a restart.\n"
+)
 # The name of the error that Deno gives for a cell that was stopped by force.
 TERMINATED = "invalid type: null, expected struct EvaluateResponse"
 # Faults whose message says it all.
@@ -116,7 +119,9 @@ class Cell:
 class Proxy:
     def __init__(self, library, command, outer, inner_file):
         self.manual = lambda: manual(command[0], library)
-        self.session = Session(key=outer["key"].encode(), signature_scheme=outer["signature_scheme"])
+        self.session = Session(
+            key=outer["key"].encode(), signature_scheme=outer["signature_scheme"]
+        )
         self.context = zmq.Context()
         self.waiting = deque()  # Requests that Deno has not been sent yet.
         self.cell = None
@@ -274,7 +279,9 @@ class Proxy:
         self.forward("shell", *cell.reply)
         self.forward("iopub", *cell.idle)
         count = cell.reply[1]["content"]["execution_count"]
-        withdrawn = [item for item in self.waiting if stops and item[1]["msg_type"] == "execute_request"]
+        withdrawn = [
+            item for item in self.waiting if stops and item[1]["msg_type"] == "execute_request"
+        ]
         for item in withdrawn:
             self.waiting.remove(item)
             self.answer(*item, {"status": "aborted", "execution_count": count})

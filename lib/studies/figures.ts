@@ -31,7 +31,7 @@ export function claims({ claims }: Results): Promise<Table> {
 }
 
 /** The summaries of those rows that have records, in the order asked for. */
-export function summariesOf(results: Results, wanted: readonly string[]): RowSummary[] {
+function summariesOf(results: Results, wanted: readonly string[]): RowSummary[] {
   const all = summarise(results);
   return wanted.flatMap((row) => all.find((summary) => summary.row === row) ?? []);
 }

@@ -20,18 +20,14 @@ import { studies as connections } from "./word_connections/study.ts";
 const STUDIES = [pretraining, joint, pairs, ablations, connections, across, english, baselines]
   .flat();
 
-export function experimentNames(): string[] {
-  return STUDIES.map(({ name }) => name);
-}
-
 export function isExperiment(name: string): boolean {
-  return experimentNames().includes(name);
+  return STUDIES.some((study) => study.name === name);
 }
 
 function studyCalled(name: string): Study {
   const study = STUDIES.find((one) => one.name === name);
   if (study) return study;
-  const known = experimentNames().join(", ");
+  const known = STUDIES.map((study) => study.name).join(", ");
   throw new ParselabError(`no experiment is called "${name}"; there are ${known}`);
 }
 

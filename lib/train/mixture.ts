@@ -3,7 +3,6 @@ import { range, sum } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import type { Batch, Order } from "./batches.ts";
-import { samplingShares } from "./shares.ts";
 
 /**
  * Each treebank is an endless stream, shuffled anew at each pass. A stream depends on the seed and
@@ -41,4 +40,22 @@ export class MixedOrder<T extends Sentence> implements Order<T> {
     const words = sum(examples.map(({ words }) => words.length));
     return { examples, size: { sentences: examples.length, words } };
   }
+}
+
+/**
+ * Each corpus's share of a joint batch: fᵃ over the sum of all fᵃ, where f is its fraction of the
+ * training sentences (Kitaev et al., section 4).
+ *
+ * @example
+ * ```ts
+ * import { deepEqual } from "node:assert/strict";
+ * import { samplingShares } from "./lib/mod.ts";
+ *
+ * deepEqual(samplingShares([900, 100], 0.5), [0.75, 0.25]);
+ * ```
+ */
+export function samplingShares(sizes: readonly number[], exponent: number): number[] {
+  const weights = sizes.map((size) => size ** exponent);
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
 }

@@ -2,7 +2,7 @@
 import type { StoredNetwork } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
 import { decodeWeights, encodeWeights, type Precision } from "../support/safetensors.ts";
-import { ownWeights } from "../words/bert/adapters.ts";
+import { ownWeights } from "../words/borrowed.ts";
 import { checkpointIn, type Position } from "./checkpoint.ts";
 import { type Training, trainNetwork } from "./loop.ts";
 import type { Watch } from "./progress.ts";

@@ -7,7 +7,7 @@ import { UNKNOWN } from "../network/representation.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
 import type { Weight } from "../support/safetensors.ts";
-import { withBorrowed } from "../words/bert/adapters.ts";
+import { withBorrowed } from "../words/borrowed.ts";
 import { extendWords } from "../words/build.ts";
 
 /** Writes a smaller vector or matrix over the first rows and columns of a parameter. */

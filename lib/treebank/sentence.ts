@@ -3,7 +3,7 @@ import { ParselabError, quote } from "../support/errors.ts";
 /** The most words that a parser takes in one sentence. Decoding is cubic in them. */
 export const MAX_WORDS = 1000;
 /** The most characters in one word, and in one sentence's words together. */
-export const MAX_WORD_LENGTH = 5000;
+const MAX_WORD_LENGTH = 5000;
 export const MAX_SENTENCE_LENGTH = 50_000;
 
 /** What a model reads. Tags, where present, are predicted ones. */

@@ -1,14 +1,14 @@
 /** parselab for web pages. `site/bundle.ts` makes one ES module of this file. */
-import { type Card, decodeModel, type ModelBytes } from "../network/stored.ts";
 import type { Task } from "../corpora/catalogue.ts";
 import type { TreeOf } from "../corpora/corpus.ts";
 import type { Ranked } from "../decode/k_best.ts";
+import { type Card, decodeModel, type ModelBytes } from "../network/stored.ts";
 import { openStored } from "../parsing/open.ts";
 import { checkedK, type ParseOptions, type Parser, parserOf, treesOf } from "../parsing/parser.ts";
 import { splitterOf } from "../parsing/splitter.ts";
 import { ParselabError } from "../support/errors.ts";
 import { checkWords } from "../treebank/sentence.ts";
-import { borrowedBy } from "../words/bert/adapters.ts";
+import { borrowedBy } from "../words/borrowed.ts";
 
 export { drawArcs } from "../display/arcs.ts";
 export { drawTree } from "../display/tree.ts";

@@ -6,11 +6,14 @@ import type { Fitted, WordRepresentation, WordsKind } from "../network/represent
 import { sum } from "../support/arrays.ts";
 import { prefixed } from "../support/safetensors.ts";
 import { validate } from "../support/schema.ts";
+import { distinct } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
+import { fetchBert } from "./bert/files.ts";
 import { bert } from "./bert/kind.ts";
 import { characters } from "./characters.ts";
 import { elmo } from "./elmo/kind.ts";
 import type { BUILT_IN_WORDS } from "./entries.ts";
+import { publishedVectors } from "./glove.ts";
 import { definedWords, resolveWords } from "./kinds.ts";
 import { readingPlainly } from "./plain.ts";
 import { sealed } from "./sealed.ts";
@@ -77,4 +80,12 @@ export function buildWords(
     embed: (sentences, noise) =>
       tf.tidy(() => tf.concat(parts.map((part) => part.embed(sentences, noise)), 1)),
   };
+}
+
+/** Downloads what these words will read, for a machine that cannot do so itself. */
+export async function fetchWords(specs: readonly WordsSpec[]): Promise<void> {
+  const named = (key: string): string[] =>
+    distinct(specs.flatMap((spec) => spec[key] as string ?? []));
+  for (const hub of named("hub")) await fetchBert(hub);
+  for (const file of named("file")) await publishedVectors(file);
 }

@@ -7,14 +7,6 @@ import { validate, z } from "../support/schema.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { BUILT_IN_WORDS } from "./entries.ts";
 
-/** Other names that users give. */
-export const ALIASES = new Map(Object.entries({
-  chars: "characters",
-  none: "characters",
-  glove: "vectors",
-  fasttext: "vectors",
-}));
-
 type WordsEntry = Pick<WordsKind, "revision" | "settings" | "definition">;
 
 const BUILT_IN = new Map<string, WordsEntry>(Object.entries(BUILT_IN_WORDS));
@@ -29,7 +21,7 @@ export interface WordsDefinition<State> {
 
 /** Makes `name` usable among a run's words, in either parser. Defining it again replaces it. */
 export function defineWords<State = null>(name: string, own: WordsDefinition<State>): void {
-  if (BUILT_IN.has(name) || ALIASES.has(name) || !/^[\w-]+$/.test(name)) {
+  if (BUILT_IN.has(name) || name === "glove" || !/^[\w-]+$/.test(name)) {
     throw new ParselabError(`"${name}" is built in, or has more than letters, digits, - and _`);
   }
   defined.set(name, {

@@ -136,18 +136,9 @@ onHub("the cache of the hub's own clients is used", async ({ folder, hub, state,
   assertEquals(storage.requests, []);
 });
 
-onHub("an earlier version's files are used, and never mixed", async ({ folder, hub, state }) => {
-  const old = (file) => folder.path("cache", "hub", "org", "m", file);
-  for (const file of ["config.json", "tokenizer.json", "model.safetensors"]) {
-    write(old(file), "old");
-  }
-  const config = async () => read((await openHubModel("org/m")).file("config.json"));
-  assertEquals([await config(), hub.requests], ["old", []]);
-  Deno.removeSync(old("model.safetensors"));
-  state.down = true;
-  assertEquals(await config(), "old");
-  state.down = false;
-  assertEquals(await config(), `config.json ${OLD}`);
+onHub("cached files of an unknown commit are fetched again", async ({ folder }) => {
+  write(folder.path("cache", "hub", "org", "m", "config.json"), "old");
+  assertEquals(await read((await openHubModel("org/m")).file("config.json")), `config.json ${OLD}`);
 });
 
 onHub("weights that differ from the hub's digest are not kept", async ({ stored }) => {

@@ -1,6 +1,11 @@
 import { assert, assertAlmostEquals, assertEquals } from "#assert";
-import { estimate, intervalOf, pooledVariance } from "../../lib/evaluate/estimate.ts";
-import { chanceBeyond, criticalValue } from "../../lib/evaluate/student.ts";
+import {
+  chanceBeyond,
+  criticalValue,
+  estimate,
+  intervalOf,
+  pooledVariance,
+} from "../../lib/evaluate/estimate.ts";
 import { judgeEffects } from "../../lib/evaluate/verdicts.ts";
 import { judge, summarise } from "../../lib/mod.ts";
 import { mean, range } from "../../lib/support/arrays.ts";

@@ -36,7 +36,7 @@ Deno.test("each shipped parser is the run of its recipe, and has all its scores"
   }
 });
 
-// That program is on the PATH where the hub answers.
+// CI has that program, and the hub. Without it, no encoder is downloaded.
 for (const [size, needs] of [["", []], ["-large", ["transformers-python"]]]) {
   testWith(
     needs,

@@ -85,7 +85,15 @@ export const COMMANDS = {
   },
   async "train-dependency"(folder) {
     const files = ["--train", ARCS.train, "--dev", ARCS.dev, "--out", folder.path("model")];
-    const kind = ["--no-tags", "--decoder", "spanning-tree", "--punct", "tag", "--words", "chars"];
+    const kind = [
+      "--no-tags",
+      "--decoder",
+      "spanning-tree",
+      "--punct",
+      "tag",
+      "--words",
+      "characters",
+    ];
     const size = ["--steps", "2", ...setFlags(GRAPH)];
     return await trained(["train", "dependency", ...files, ...kind, ...size]);
   },

@@ -1,14 +1,13 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
 import { valueAndGradients, withoutGradient } from "../../lib/engine/gradient.ts";
 import { tf } from "../../lib/engine/tf.ts";
-import { connect } from "../../lib/studies/word_connections/study.ts";
-import { plant } from "../../lib/studies/word_connections/planting.ts";
 import { formsOf, loadCorpus, loadWordOrderer, ParselabError } from "../../lib/mod.ts";
 import { openNetwork } from "../../lib/models/network.ts";
-import { ArcAttention, linksOf } from "../../lib/models/word_order/arc_attention.ts";
 import { wordOrderModel } from "../../lib/models/word_order/model.ts";
 import { readModel } from "../../lib/network/folder.ts";
 import { shippedFolder } from "../../lib/network/shipped.ts";
+import { ArcAttention, linksOf, plant } from "../../lib/studies/word_connections/planting.ts";
+import { connect } from "../../lib/studies/word_connections/study.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { sample, withVariables } from "../support/harness.ts";
 

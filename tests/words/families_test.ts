@@ -4,10 +4,9 @@ import { valueAndGradients } from "../../lib/engine/gradient.ts";
 import { Parameters } from "../../lib/engine/parameters.ts";
 import { tf } from "../../lib/engine/tf.ts";
 import { loadParser, wordsOf } from "../../lib/mod.ts";
-import { buildWords } from "../../lib/words/build.ts";
 import { cachePath, packagePath } from "../../lib/support/paths.ts";
-import { spacing } from "../../lib/words/bert/spacing.ts";
-import { Subwords } from "../../lib/words/bert/subwords.ts";
+import { spacing, Subwords } from "../../lib/words/bert/subwords.ts";
+import { buildWords } from "../../lib/words/build.ts";
 import { filesOf, fixture, open, smoke } from "../support/encoders.ts";
 import { run, scratch, testWith } from "../support/harness.ts";
 
@@ -126,7 +125,7 @@ const REAL = [
   "answerdotai/ModernBERT-base",
 ];
 for (const hub of REAL) {
-  // A Python with torch and transformers, under that name, also says that the hub is in reach.
+  // A Python with torch and transformers, under that name. With it, a hub that is down is a failure.
   testWith(
     ["transformers-python"],
     `${hub} has the ids, states and gradients of transformers`,

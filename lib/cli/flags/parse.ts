@@ -1,4 +1,4 @@
-/** The arguments of `parse`. */
+/** The arguments of `parse` and `order`. */
 import { type Command, InvalidArgumentError, Option } from "npm:commander@15.1.0";
 import { choice, numberFrom } from "./common.ts";
 
@@ -68,4 +68,14 @@ export function addParse(program: Command): void {
       const { parse } = await import("../parse/command.ts");
       await parse(model, paths, flags);
     });
+}
+
+export function addOrder(program: Command): void {
+  program.command("order")
+    .description("put each line's words in their likeliest order")
+    .argument("<model>", "a word-ordering model's folder, or en-word-order")
+    .argument("[file]", "a bag a line, split at spaces; standard input by default", "-")
+    .option("--beam <n>", "the orders kept at each step (default: 8)", numberFrom(1, true))
+    .option("--json", "print each line's whole beam as a JSON object")
+    .action(async (model, file, flags) => (await import("../order.ts")).order(model, file, flags));
 }

@@ -1,6 +1,6 @@
 /** `parse`: files in, a result for each sentence out. */
+import { inLanguage } from "../../parsing/model.ts";
 import { openModel } from "../../parsing/named.ts";
-import { inLanguage } from "../../parsing/language.ts";
 import { splitterOf } from "../../parsing/splitter.ts";
 import { ParselabError } from "../../support/errors.ts";
 import { sourceName, streamItems } from "../../support/lines.ts";

@@ -11,7 +11,7 @@ import { range } from "../../support/arrays.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
 import { type Annotation, ANNOTATIONS, type Column } from "../../treebank/annotation.ts";
-import { annotatorEntry, AnnotatorSettings } from "./entry.ts";
+import { AnnotatorSettings } from "./entry.ts";
 import { HEADS } from "./heads.ts";
 
 /** Each head's classes. */
@@ -82,7 +82,6 @@ function classifier(
 }
 
 export const annotator: Architecture<Annotation, AnnotatorSettings, Classes> = {
-  revision: annotatorEntry.revision,
   settings: AnnotatorSettings,
   inventory: Classes,
   fit(gold, sentences): Classes {

@@ -12,7 +12,7 @@ import type { Arc } from "../../treebank/dependency.ts";
 import type { ArcParser, ArcScores } from "./parser.ts";
 
 /** Trees differ in their heads. Each takes its best labels, as the best tree does. */
-export function kBestArcs(model: ArcParser, scores: ArcScores, k: number): Ranked<Arc[]>[][] {
+function kBestArcs(model: ArcParser, scores: ArcScores, k: number): Ranked<Arc[]>[][] {
   if (model.settings.decoder !== "eisner") {
     throw new ParselabError("the k best trees need a model that was trained with Eisner's decoder");
   }
@@ -32,7 +32,7 @@ export function kBestArcs(model: ArcParser, scores: ArcScores, k: number): Ranke
  * Each sentence's best tree, once for each temperature τ. An arc's confidence is the probability of
  * the trees that hold it, where p(T) ∝ exp(s(T) / τ), times its label's, by a softmax at τ.
  */
-export function confidentArcs(
+function confidentArcs(
   model: ArcParser,
   scores: ArcScores,
   temperatures: readonly number[],

@@ -22,7 +22,6 @@ import {
 } from "../arcs/parser.ts";
 import { ArcSettings } from "../arcs/presets.ts";
 import type { ParserCode } from "../entry.ts";
-import { biaffineEntry } from "./entry.ts";
 
 interface BiaffineScores extends ArcScores {
   /** Each word's score for each head, the root first: [words, most words + 1]. */
@@ -134,7 +133,6 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
 
 export const code: ParserCode<Arc[]> = {
   architecture: {
-    revision: biaffineEntry.revision,
     settings: ArcSettings,
     inventory: ArcLabels,
     fit: labelsIn,

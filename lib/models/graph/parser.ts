@@ -12,10 +12,9 @@ import type { Sentence } from "../../treebank/sentence.ts";
 import { arcDecoding } from "../arcs/decoding.ts";
 import { ArcLabels, ArcParser, DECODERS, extendLabels, labelsIn } from "../arcs/parser.ts";
 import type { ParserCode } from "../entry.ts";
-import { graphEntry, GraphSettings } from "./entry.ts";
+import { GraphSettings } from "./entry.ts";
 import { arcMargin, headSoftmax, labelMargin } from "./losses.ts";
-import { pairMlp } from "./pair_scorer.ts";
-import { arcMatrices, type GraphScores, labelScores } from "./scores.ts";
+import { arcMatrices, type GraphScores, labelScores, pairMlp } from "./scores.ts";
 
 export class GraphParser extends ArcParser<GraphScores> {
   readonly #encode: BiLstm;
@@ -77,7 +76,6 @@ export class GraphParser extends ArcParser<GraphScores> {
 }
 
 export const graphParser: Architecture<Arc[], GraphSettings, ArcLabels> = {
-  revision: graphEntry.revision,
   settings: GraphSettings,
   inventory: ArcLabels,
   fit: labelsIn,

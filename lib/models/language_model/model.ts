@@ -13,13 +13,13 @@ import { numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
 import { elmoEncoder } from "../../words/elmo/kind.ts";
 import type { PretrainedCode } from "../entry.ts";
-import { languageModelEntry, LanguageModelSettings } from "./entry.ts";
+import { LanguageModelSettings } from "./entry.ts";
 
 /** `counts` begins with those of the unknown word, START and STOP. */
 const Inventory = z.object({ words: z.array(z.string()), counts: z.array(z.number().positive()) });
 type Inventory = z.infer<typeof Inventory>;
 
-export function outputWords({ types, words, sizes }: Text, vocabulary: number): Inventory {
+function outputWords({ types, words, sizes }: Text, vocabulary: number): Inventory {
   const known = types.slice(0, vocabulary);
   const counts = known.map(([, count]) => count);
   const special = [Math.max(1, words - sum(counts)), sum(sizes) / 2, sum(sizes) / 2];
@@ -115,7 +115,6 @@ export class LanguageModel implements Model<number, Predictions> {
 }
 
 export const languageModel: Blueprint<number, LanguageModelSettings, Inventory> = {
-  revision: languageModelEntry.revision,
   settings: LanguageModelSettings,
   inventory: Inventory,
   build: (settings, inventory, _, parameters) => new LanguageModel(settings, inventory, parameters),

@@ -10,7 +10,7 @@ import { biLstm } from "../../nn/bilstm.ts";
 import { dropout, linear } from "../../nn/layers.ts";
 import { Layout } from "../../nn/layout.ts";
 import { type Cuts, ENDINGS } from "./characters.ts";
-import { segmenterEntry, SegmenterSettings } from "./entry.ts";
+import { SegmenterSettings } from "./entry.ts";
 import { extendInventory, Features, fitInventory, Inventory } from "./inventory.ts";
 
 interface EndingScores {
@@ -20,7 +20,6 @@ interface EndingScores {
 }
 
 export const segmenter: Architecture<Cuts, SegmenterSettings, Inventory> = {
-  revision: segmenterEntry.revision,
   settings: SegmenterSettings,
   inventory: Inventory,
   fit: fitInventory,

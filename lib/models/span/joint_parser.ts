@@ -76,7 +76,6 @@ export class JointParser implements Model<Phrase, Parts> {
 }
 
 export const jointParser: Architecture<Phrase, SpanSettings, Inventories> = {
-  revision: spanParser.revision,
   settings: SpanSettings,
   inventory: Inventories,
   fit: (trees, sentences) =>

@@ -19,7 +19,7 @@ import type { Sentence } from "../../treebank/sentence.ts";
 import { isLeaf, type Leaf, leaves, type Phrase, walk } from "../../treebank/tree.ts";
 import { collapse, expand } from "./chains.ts";
 import { type Chart, SpanClassifier } from "./classifier.ts";
-import { spanEntry, SpanSettings } from "./entry.ts";
+import { SpanSettings } from "./entry.ts";
 
 export const SpanInventory = z.object({
   chains: z.array(z.string()).min(1, "the training trees have no phrases"),
@@ -261,7 +261,6 @@ function bestTree(
 }
 
 export const spanParser: Architecture<Phrase, SpanSettings, Inventory> = {
-  revision: spanEntry.revision,
   settings: SpanSettings,
   inventory: SpanInventory,
   fit: (trees) => ({

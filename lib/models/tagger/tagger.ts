@@ -8,7 +8,7 @@ import { dropout, linear } from "../../nn/layers.ts";
 import type { Layout } from "../../nn/layout.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
-import { taggerEntry, TaggerSettings } from "./entry.ts";
+import { TaggerSettings } from "./entry.ts";
 
 interface TagScores {
   readonly layout: Layout;
@@ -17,7 +17,6 @@ interface TagScores {
 }
 
 export const tagger: Architecture<string[], TaggerSettings, string[]> = {
-  revision: taggerEntry.revision,
   settings: TaggerSettings,
   inventory: z.array(z.string()),
   fit: (gold) => distinct(gold.flat()),

@@ -24,7 +24,7 @@ import { distinct, frequencies, numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
 import { spelling } from "../../treebank/spelling.ts";
 import { orderEncoder, speller } from "../../words/word_order.ts";
-import { wordOrderEntry, WordOrderSettings } from "./entry.ts";
+import { WordOrderSettings } from "./entry.ts";
 
 const Inventory = z.object({ words: z.array(z.string()), alphabet: z.array(z.string()) });
 type Inventory = z.infer<typeof Inventory>;
@@ -130,7 +130,6 @@ function nats({ logits, sentences }: Steps): tf.Tensor {
 }
 
 export const wordOrderModel: Blueprint<number, WordOrderSettings, Inventory> = {
-  revision: wordOrderEntry.revision,
   settings: WordOrderSettings,
   inventory: Inventory,
   build: (settings, inventory, _, parameters) =>

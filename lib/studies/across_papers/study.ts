@@ -4,7 +4,7 @@ import type { Scale } from "../../models/presets.ts";
 import { specify } from "../../runs/specify.ts";
 import { ours, seeded, SMALL, wangRow } from "../rows.ts";
 
-export function acrossPapers(scale: Scale): Experiment {
+function acrossPapers(scale: Scale): Experiment {
   const smoke = scale === "smoke";
   const corpus = smoke ? "sample" : "en-masc";
   const spans = (row: string, words: string): DeclaredRun => (

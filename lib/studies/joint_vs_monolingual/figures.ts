@@ -10,7 +10,7 @@ import { published } from "../../experiments/published.ts";
 import { summarise } from "../../experiments/summary.ts";
 import type { RunRecord } from "../../runs/record.ts";
 import { mean, range, sum } from "../../support/arrays.ts";
-import { samplingShares } from "../../train/shares.ts";
+import { samplingShares } from "../../train/mixture.ts";
 import type { JointTable } from "./table.ts";
 
 export { effectPlot } from "../../display/effects.ts";

@@ -42,7 +42,7 @@ function chinese(): DeclaredRun {
   };
 }
 
-export function jointVsMonolingual(scale: Scale): Experiment {
+function jointVsMonolingual(scale: Scale): Experiment {
   const { licensed, treebanks } = treebanksAt(scale);
   const paper = scale === "paper";
   return {

@@ -1,14 +1,15 @@
 /** Statistics of a matrix of pairs, and the evidence that its records give on them. */
 import { corpusFacts } from "../../corpora/catalogue.ts";
-import { estimate, type Seeds, type SeedVariance } from "../../evaluate/estimate.ts";
-import type { ScoreGrid } from "../../evaluate/grids.ts";
+import { scoreDraws } from "../../evaluate/bootstrap.ts";
+import { estimate, meanScore, type Seeds, type SeedVariance } from "../../evaluate/estimate.ts";
 import { budgetOf, type Evidence } from "../../experiments/claims.ts";
 import type { Results } from "../../experiments/experiment.ts";
 import { published } from "../../experiments/published.ts";
 import { seedsOf } from "../../experiments/summary.ts";
 import { byTreebank } from "../../runs/joint.ts";
 import type { RunRecord } from "../../runs/record.ts";
-import { mean, range } from "../../support/arrays.ts";
+import { cut, mean, range } from "../../support/arrays.ts";
+import { Random } from "../../support/random.ts";
 
 export interface Traits {
   readonly sentences: number;
@@ -159,4 +160,26 @@ export function evidenceIn(
     if (terms.some(({ weight }) => Number.isNaN(weight))) return;
     return { ...estimate(terms, "f1", borrowed), ...budgetOf(terms) };
   };
+}
+
+/** [language][system] */
+export type ScoreGrid = number[][];
+
+const DRAWS = 4000;
+
+export function meanGrid(systems: readonly (readonly Seeds[])[]): ScoreGrid {
+  return systems.map((row) => row.map((seeds) => meanScore(seeds, "f1")));
+}
+
+/** Mean F1 with seeds and sentences drawn again. The systems of a language share its sentences. */
+export function drawnGrids(systems: readonly (readonly Seeds[])[]): ScoreGrid[] {
+  const byLanguage = systems.map((row, language) => {
+    const random = new Random("seeds", language);
+    const drawn = scoreDraws(row.flat(), "f1", { draws: DRAWS, seed: language });
+    const bySystem = cut(drawn, row.map(({ length }) => length));
+    return range(DRAWS).map((draw) =>
+      bySystem.map((seeds) => mean(seeds.map(() => seeds[random.below(seeds.length)][draw])))
+    );
+  });
+  return range(DRAWS).map((draw) => byLanguage.map((draws) => draws[draw]));
 }

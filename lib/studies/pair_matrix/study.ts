@@ -21,7 +21,7 @@ import { pairVerdicts } from "./table.ts";
  */
 const PAIR = { exponent: 0, testSentences: 0 };
 
-export function pairMatrix(scale: Scale): Experiment {
+function pairMatrix(scale: Scale): Experiment {
   const { licensed, treebanks } = treebanksAt(scale);
   const pairs = pairsOf(treebanks);
   // One pair at three times the budget shows whether the matrix measures the start of training.

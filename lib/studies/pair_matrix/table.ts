@@ -1,15 +1,16 @@
 /** Kitaev et al.'s Table 3 and its verdicts, from the records of `pair_matrix`. */
 import { corpusFacts } from "../../corpora/catalogue.ts";
 import { pooledVariance } from "../../evaluate/estimate.ts";
-import { drawnGrids, meanGrid } from "../../evaluate/grids.ts";
 import { type VerdictLine, verdictLines } from "../../experiments/claims.ts";
 import type { Results } from "../../experiments/experiment.ts";
 import { argMax, mean, range, sum, variance } from "../../support/arrays.ts";
 import {
   changes,
+  drawnGrids,
   evidenceIn,
   matrixOf,
   meanCell,
+  meanGrid,
   PAIR_CLAIMS,
   pairRuns,
   publishedEffect,

@@ -5,10 +5,10 @@ import { ParselabError } from "../../support/errors.ts";
 import { exists, readBytes, sha256 } from "../../support/files.ts";
 import { decodeWeights, type Weights } from "../../support/safetensors.ts";
 import { readJson, validate, z } from "../../support/schema.ts";
+import { WEIGHT_FILE } from "../origin.ts";
 import { EncoderConfig, type Family } from "./families/family.ts";
 import { Renaming } from "./families/renaming.ts";
 import { FAMILIES } from "./families/table.ts";
-import { WEIGHT_FILE } from "./origin.ts";
 import { AddedTokens, WordPieceSettings, wordPieceTokenizer } from "./wordpiece.ts";
 
 export type EncoderFiles = Pick<HubModel, "name" | "commit" | "file" | "optionalFile">;

@@ -1,7 +1,7 @@
 /** What a model stores of its encoder, besides the weights. */
 import { z } from "../../support/schema.ts";
+import { HubOrigin } from "../origin.ts";
 import { EncoderConfig } from "./families/family.ts";
-import { HubOrigin } from "./origin.ts";
 
 export const BertState = z.object({
   config: EncoderConfig,

@@ -2,16 +2,16 @@
  * A network whose encoder has adapters and came from the hub is stored without the encoder's own
  * weights. It names them by commit and digest, and borrows them when it is opened.
  */
-import type { Description } from "../../network/description.ts";
-import type { StoredNetwork } from "../../network/stored.ts";
-import { isAdapter, mergeAdapters } from "../../nn/adapter.ts";
-import { ParselabError } from "../../support/errors.ts";
-import { prefixed } from "../../support/safetensors.ts";
-import { validate } from "../../support/schema.ts";
-import { openEncoder, readConfig, readWeights } from "./files.ts";
+import type { Description } from "../network/description.ts";
+import type { StoredNetwork } from "../network/stored.ts";
+import { isAdapter, mergeAdapters } from "../nn/adapter.ts";
+import { ParselabError } from "../support/errors.ts";
+import { prefixed } from "../support/safetensors.ts";
+import { validate } from "../support/schema.ts";
+import { openEncoder, readConfig, readWeights } from "./bert/files.ts";
+import { BertState } from "./bert/state.ts";
+import { splitTable } from "./bert/table.ts";
 import { type HubOrigin, isEncoder } from "./origin.ts";
-import { BertState } from "./state.ts";
-import { splitTable } from "./table.ts";
 
 interface Loan {
   /** What stands before the names of the encoder's weights. */

@@ -1,9 +1,9 @@
 /** Which weights on the hub a model started from. A run's hash has only the name that it was given. */
-import { cachedHubFile } from "../../corpora/hub.ts";
-import type { Description, WordsSpec } from "../../network/description.ts";
-import { notify } from "../../support/errors.ts";
-import { fileDigest } from "../../support/files.ts";
-import { z } from "../../support/schema.ts";
+import { cachedHubFile } from "../corpora/hub.ts";
+import type { Description, WordsSpec } from "../network/description.ts";
+import { notify } from "../support/errors.ts";
+import { fileDigest } from "../support/files.ts";
+import { z } from "../support/schema.ts";
 
 export const WEIGHT_FILE = "model.safetensors";
 
