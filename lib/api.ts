@@ -3,7 +3,8 @@ import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
 import type { Results, Study } from "./experiments/experiment.ts";
 import { describeMissing } from "./experiments/needs.ts";
-import { type ExperimentOptions, planExperiment } from "./experiments/plan.ts";
+import { experimentOf, type ExperimentOptions } from "./experiments/options.ts";
+import { planExperiment } from "./experiments/plan.ts";
 import { resultsOf, writeTable } from "./experiments/results.ts";
 import { PRETRAINING_CHOICES, type PretrainingSpec } from "./runs/pretraining.ts";
 import { checkChoices, GUESSES, RUN_OPTIONS, scaleOf } from "./runs/specify.ts";
@@ -11,7 +12,6 @@ import type { Trained } from "./runs/store.ts";
 import type { PretrainOptions, TrainOptions } from "./runs/train.ts";
 import { notify } from "./support/errors.ts";
 import { checkOptions } from "./support/options.ts";
-import { validate, z } from "./support/schema.ts";
 
 export async function train(task: Task, options: TrainOptions): Promise<Trained> {
   checkChoices("train", options);
@@ -34,14 +34,14 @@ export async function pretrain(
 }
 
 export async function runStudy(
-  { name, at, grid }: Study,
+  study: Study,
   given: ExperimentOptions,
 ): Promise<Results> {
-  checkOptions("runExperiment", given, ["scale", "train", "only"]);
-  validate(z.enum(["nothing", "missing", "all"]).optional(), given.train, "the option train");
+  checkOptions("runExperiment", given, ["scale", "train", "only", "seeds", "real"]);
+  const { name, grid } = study;
   const wanted = given.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
   const scale = scaleOf(wanted);
-  const experiment = at(scale);
+  const experiment = experimentOf(study, scale, given);
   const options = { ...given, scale, train: given.train ?? (grid && "missing") };
 
   let plan = await planExperiment(name, experiment, options);
@@ -64,6 +64,8 @@ export async function runStudy(
       }`,
     );
   }
-  if (results.rows.length + results.evaluations.length > 0) await writeTable(results);
+  // The stored table is that of the experiment as it is declared.
+  const isDeclared = given.seeds === undefined && Object.keys(given.real ?? {}).length === 0;
+  if (isDeclared && results.rows.length + results.evaluations.length > 0) await writeTable(results);
   return results;
 }

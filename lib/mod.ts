@@ -12,7 +12,7 @@ import type { ConstituencyParser, DependencyParser, Parser } from "./parsing/par
 import type { WordOrderer } from "./parsing/word_orderer.ts";
 import type { Trained } from "./runs/store.ts";
 import type { Results } from "./experiments/experiment.ts";
-import type { ExperimentOptions } from "./experiments/plan.ts";
+import type { ExperimentOptions } from "./experiments/options.ts";
 import type { Grid } from "./experiments/grid.ts";
 import { checkDeno, ParselabError } from "./support/errors.ts";
 

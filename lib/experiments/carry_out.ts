@@ -1,7 +1,8 @@
 /** Carries out what a plan says is due, in this process. */
 import type { Scale } from "../models/presets.ts";
 import { evaluate } from "../runs/evaluation.ts";
-import { runModel, runParser } from "../runs/parser.ts";
+import { usersCode } from "../runs/identify.ts";
+import { runModel, runParser, tryOneBatch } from "../runs/parser.ts";
 import { modelHash } from "../runs/parts.ts";
 import { type Pretraining, runPretraining } from "../runs/pretraining.ts";
 import type { RunRecord } from "../runs/record.ts";
@@ -29,12 +30,23 @@ async function recordOf({ run, parts, pretraining }: PlannedRun, watch: Watch): 
   return { ...(await runModel(run, parts, watch)).record, hash: modelHash(run, parts) };
 }
 
+/** Tries each row that is due and has a user's words or loss, before any other spends its time. */
+export async function tryDefinitions({ runs }: Plan): Promise<void> {
+  const own = runs.filter(({ due, run }) => due && usersCode(run.spec).length > 0);
+  for (const [row, [{ run }]] of Map.groupBy(own, ({ row }) => row)) {
+    notify(`Trying ${row} on one batch.`);
+    await tryOneBatch(run);
+  }
+}
+
 export async function runPlan(
-  { runs, evaluations }: Plan,
+  plan: Plan,
   scale: Scale,
   onProgress: NonNullable<Watch["onProgress"]>,
 ): Promise<void> {
+  const { runs, evaluations } = plan;
   const due = runs.filter((item) => item.due);
+  if (due.length > 1) await tryDefinitions(plan);
   for (const item of due) notify(`To train: ${item.label} (${describeCost(item)})`);
   const train = async (item: PlannedRun): Promise<void> => {
     using interrupts = catchInterrupts();

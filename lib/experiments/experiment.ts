@@ -70,6 +70,17 @@ export interface Threshold extends Declaration {
   readonly longest: number;
 }
 
+/** A file or folder of words that rows read in place of the paper's, which we cannot ship. */
+export interface StandIn {
+  /** By which the real one is given. */
+  readonly name: string;
+  readonly file: string;
+  /** What it is, and what it stands for. */
+  readonly about: string;
+  /** What to give in its place. */
+  readonly real: string;
+}
+
 export interface Experiment {
   readonly runs: readonly DeclaredRun[];
   readonly evaluations?: readonly DeclaredEvaluation[];
@@ -77,6 +88,9 @@ export interface Experiment {
   readonly thresholds?: readonly Threshold[];
   /** The licensed corpora that it uses where they are linked. */
   readonly licensed?: readonly string[];
+  /** The rows of each of the paper's tables, by a name that `only` takes, such as "table-1". */
+  readonly tables?: Readonly<Record<string, readonly string[]>>;
+  readonly standIns?: readonly StandIn[];
 }
 
 /** An experiment at every scale: one of parselab's own, or a user's grid. */

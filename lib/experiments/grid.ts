@@ -1,9 +1,11 @@
 /** A user's own experiment: rows that vary some shared choices, each with every seed. */
+import { pathToFileURL } from "node:url";
 import type { Task } from "../corpora/catalogue.ts";
 import type { Scale } from "../models/presets.ts";
 import { withModelsAtHand } from "../runs/base.ts";
 import { CHOICES, type Choices, GUESSES, specify } from "../runs/specify.ts";
 import { ParselabError, quote } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
 import { validate, z } from "../support/schema.ts";
 import { type Claim, type Experiment, type Study, withSeeds } from "./experiment.ts";
@@ -91,4 +93,12 @@ export async function gridStudy(given: Grid): Promise<Study> {
   );
   const grid = { ...await withModelsAtHand(given), rows: Object.fromEntries(rows) };
   return { name: grid.name, at: (scale) => gridAt(grid, scale), grid };
+}
+
+/** The default export of a user's file, which may also define words and losses. */
+export async function gridIn(file: string): Promise<Grid> {
+  if (!exists(file)) throw new ParselabError(`${file}: no such file`);
+  const { default: grid } = await import(pathToFileURL(file).href);
+  if (typeof grid === "object" && grid !== null) return grid;
+  throw new ParselabError(`${file} must end with: export default { name, task, corpus, rows }`);
 }

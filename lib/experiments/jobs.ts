@@ -1,9 +1,9 @@
 /** An experiment's missing work as jobs for other processes: one for each run that lacks a record. */
 import { join } from "node:path";
-import type { Scale } from "../models/presets.ts";
 import { writableStore } from "../runs/store.ts";
 import { childVariables, type Environment } from "../setup/environment.ts";
-import { packagePath } from "../support/paths.ts";
+import { packagePath, userPath } from "../support/paths.ts";
+import type { ExperimentOptions } from "./options.ts";
 import type { Plan } from "./plan.ts";
 
 export interface Job {
@@ -42,11 +42,29 @@ export interface Launch {
   readonly env: Record<string, string>;
 }
 
-export function launchOf(experiment: string, scale: Scale, environment: Environment): Launch {
-  const deno = join(environment.prefix, "bin", "deno");
-  const main = packagePath("lib", "cli", "main.ts");
+/** @param file a user's, in place of the name of one of our studies */
+export function launchOf(
+  { name, file }: { name: string; file?: string },
+  { scale, seeds, real = {} }: ExperimentOptions,
+  environment: Environment,
+): Launch {
+  // A hash covers a user's functions as Deno compiled them, and another Deno may differ.
+  const deno = file ? Deno.execPath() : join(environment.prefix, "bin", "deno");
+  const flags = [
+    `--scale=${scale}`,
+    ...seeds === undefined ? [] : [`--seeds=${seeds}`],
+    ...Object.entries(real).map(([standIn, path]) => `--real=${standIn}=${userPath(path)}`),
+  ];
   return {
-    command: [deno, "run", "-A", main, "run", experiment, `--scale=${scale}`],
+    command: [
+      deno,
+      "run",
+      "-A",
+      packagePath("lib", "cli", "main.ts"),
+      "run",
+      file ?? name,
+      ...flags,
+    ],
     env: { ...childVariables(environment), PARSELAB_RESULTS: writableStore() },
   };
 }

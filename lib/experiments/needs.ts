@@ -7,8 +7,10 @@ import type { RunSpec } from "../runs/spec.ts";
 import { folderOf, isTrained } from "../runs/store.ts";
 import { sum } from "../support/arrays.ts";
 import { exists } from "../support/files.ts";
+import { distinct } from "../support/vocabulary.ts";
 import { isPublishedGlove } from "../words/glove.ts";
-import type { Experiment } from "./experiment.ts";
+import { type Experiment, labelOf } from "./experiment.ts";
+import { reads } from "./options.ts";
 import type { Plan, PlannedRun } from "./plan.ts";
 
 /** What training sustains on two cores, with everything but the encoder's products as overhead. */
@@ -114,4 +116,18 @@ export function missingInputs({ licensed = [] }: Experiment, plan: Plan): string
     ),
     ...absent.length > 0 ? [`To be downloaded: ${absent.join(", ")}`] : [],
   ];
+}
+
+/** A line for each stand-in that the runs of these labels read. */
+export function describeStandIns(
+  { runs, standIns = [] }: Experiment,
+  labels: readonly string[],
+): string[] {
+  return standIns.flatMap((standIn) => {
+    const { name, about, real } = standIn;
+    const readers = runs.filter((run) => labels.includes(labelOf(run)) && reads(run, standIn));
+    if (readers.length === 0) return [];
+    const rows = distinct(readers.map(({ row }) => row)).join(", ");
+    return `Stand-in, in ${rows}: ${about}. For the real one, add --real ${name}=${real}`;
+  });
 }

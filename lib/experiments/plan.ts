@@ -1,5 +1,4 @@
 /** Which of an experiment's runs have a record, and which a call would carry out. */
-import type { Scale } from "../models/presets.ts";
 import { type EvaluationRun, identifyEvaluation, type Measure } from "../runs/evaluation.ts";
 import { identify, type Run } from "../runs/identify.ts";
 import { modelHash } from "../runs/parts.ts";
@@ -12,20 +11,8 @@ import {
   isTrained,
   storeAt,
 } from "../runs/store.ts";
-import { ParselabError } from "../support/errors.ts";
-import { type DeclaredRun, type Experiment, labelOf } from "./experiment.ts";
-
-export interface ExperimentOptions {
-  /** By default PARSELAB_SCALE, which `reproduce --scale` sets, or else `compact`. */
-  readonly scale?: Scale;
-  /**
-   * What may be trained: `nothing` (the default), the `missing` runs, or `all` whose weights this
-   * cache lacks. Smoke runs take seconds, and are always trained if missing.
-   */
-  readonly train?: "nothing" | "missing" | "all";
-  /** Train the run of this label alone, such as "none" or "none@2". */
-  readonly only?: string;
-}
+import type { DeclaredRun, Experiment } from "./experiment.ts";
+import { chosenLabels, type ExperimentOptions } from "./options.ts";
 
 interface Planned<Run, Record> {
   readonly row: string;
@@ -40,19 +27,19 @@ export interface Plan {
   readonly runs: PlannedRun[];
   readonly evaluations:
     (Planned<EvaluationRun, EvaluationRecord> & { members: PlannedRun[]; measure?: Measure })[];
+  /** The labels that were asked for. Others are due only if these need them. */
+  readonly chosen: ReadonlySet<string>;
 }
 
 export async function planExperiment(
   name: string,
-  { runs: declared, evaluations = [] }: Experiment,
+  experiment: Experiment,
   { scale, train = "nothing", only }: ExperimentOptions,
 ): Promise<Plan> {
-  const names = [...new Set([...declared, ...evaluations].map(labelOf))];
-  if (only !== undefined && !names.includes(only)) {
-    throw new ParselabError(`${name} has no row "${only}"; its rows are ${names.join(", ")}`);
-  }
+  const { runs: declared, evaluations = [] } = experiment;
+  const chosen = chosenLabels(name, experiment, only);
   const isDue = (label: string, record?: object): boolean =>
-    (only ?? label) === label &&
+    chosen.has(label) &&
     (train === "all" || (!record && (train === "missing" || scale === "smoke")));
   const byPath = new Map<string, Promise<string>>();
   const runs = await Promise.all(declared.map(async (one) => {
@@ -87,5 +74,5 @@ export async function planExperiment(
     const { record, members } = scoring;
     scoring.due ||= !!record && members.length > 0 && members.every(({ due }) => due);
   }
-  return { runs, evaluations: scorings };
+  return { runs, evaluations: scorings, chosen };
 }

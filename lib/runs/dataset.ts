@@ -10,7 +10,7 @@ import {
 } from "../corpora/corpus.ts";
 import { type Filtered, LEAST_WORDS, longOnes } from "../corpora/held_out.ts";
 import { scoresByArcLength } from "../evaluate/attachments.ts";
-import { wordsIn } from "../evaluate/calibration.ts";
+import { type AnyTree, wordsIn } from "../evaluate/calibration.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import type { Example } from "../network/model.ts";
 import { cut } from "../support/arrays.ts";
@@ -43,6 +43,9 @@ export interface Dataset<Analysis = unknown> {
   readonly treebanks?: Omit<TreebankShare, "parameters">[];
 }
 
+/** All of it that a training reads. */
+export type Examples = Pick<Dataset, "examples" | "treebanks" | "exponent">;
+
 /** The trees that a run of one treebank trains and is scored on. */
 export async function corpusOf<T extends Task>(
   task: T,
@@ -68,6 +71,10 @@ async function announced<T extends Task>(task: T, spec: RunSpec): Promise<Filter
   return read;
 }
 
+function phraseExample(gold: Phrase): Example<Phrase> {
+  return { words: wordsOf(gold), gold };
+}
+
 function arcExample(tree: DependencyTree, tags?: string[]): Example<Arc[]> {
   const gold = tree.words.map(({ head, deprel }) => ({ head: head!, label: deprel }));
   return { words: formsOf(tree), tags, gold };
@@ -79,11 +86,10 @@ export async function prepareDataset(run: Run, watch: Watch): Promise<Dataset> {
   if (spec.task === "constituency") {
     if (spec.joint) return await jointDataset(spec, spec.joint);
     const { corpus, leftOut } = await announced(spec.task, spec);
-    const exampleOf = (gold: Phrase): Example<Phrase> => ({ words: wordsOf(gold), gold });
-    const examples = bySplit((split) => corpus[split].map(exampleOf));
+    const examples = bySplit((split) => corpus[split].map(phraseExample));
     const heldOut = [...corpus.dev, ...corpus.test].map(wordsOf);
     const { taught, leftOut: text } = await taughtTrees<"constituency">(run, heldOut, watch);
-    const taughtExamples = taught.map((trees) => trees.map(exampleOf));
+    const taughtExamples = taught.map((trees) => trees.map(phraseExample));
     const dataset: Dataset<Phrase> = {
       examples: { ...examples, train: mixed(run, examples.train, taughtExamples) },
       leftOut: { train: leftOut, text },
@@ -163,4 +169,15 @@ async function jointDataset(spec: RunSpec, joint: JointSettings): Promise<Datase
       sentences: { train: train.length, dev: dev.length, test: test.length },
     })),
   };
+}
+
+/** A run's examples with nothing trained for them: gold tags stand for predicted, and no teacher parses. */
+export async function trialExamples(spec: RunSpec): Promise<Examples> {
+  if (spec.task === "constituency" && spec.joint) return await jointDataset(spec, spec.joint);
+  const { corpus } = await corpusOf(spec.task, spec);
+  const tagsOf = ({ words }: DependencyTree): string[] | undefined =>
+    "tagger" in spec && spec.tagger ? words.map(({ upos }) => upos) : undefined;
+  const exampleOf = (tree: AnyTree): Example<unknown> =>
+    "words" in tree ? arcExample(tree, tagsOf(tree)) : phraseExample(tree);
+  return { examples: bySplit((split) => corpus[split].map(exampleOf)) };
 }

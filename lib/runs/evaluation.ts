@@ -6,7 +6,7 @@ import type { AnyTree } from "../evaluate/calibration.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import { weightsDigest } from "../network/folder.ts";
 import { shippedFolder } from "../network/shipped.ts";
-import { OpenModel } from "../parsing/model.ts";
+import type { OpenModel } from "../parsing/model.ts";
 import { sum } from "../support/arrays.ts";
 import { fixedSample, Random } from "../support/random.ts";
 import { formsOf } from "../treebank/dependency.ts";

@@ -25,7 +25,7 @@ export interface Run {
 }
 
 /** The definitions, by role, of the parts of a run that its user wrote. */
-function usersCode(spec: RunSpec): [string, object][] {
+export function usersCode(spec: RunSpec): [string, object][] {
   const among = (words: WordsSpec[], owner: string): [string, object][] =>
     words.flatMap((part, i) => {
       const { definition } = resolveWords(part).entry;

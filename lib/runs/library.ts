@@ -1,4 +1,5 @@
 /** parselab's own exports, as a fingerprint of a user's code sees them. */
+
 const modules: object[] = [];
 
 /**
@@ -34,5 +35,8 @@ export function libraryExports(): Record<string, unknown> {
 /** An object's own entries, as they are hashed. */
 export function entriesOf(value: object): [string, unknown][] {
   const entries = Object.entries(value);
-  return modules.includes(value) ? entries.filter(([name]) => HASHED_NAMES.has(name)) : entries;
+  if (!modules.includes(value)) return entries;
+  // A login node and its cluster's GPU must give a run one hash.
+  return entries.filter(([name]) => HASHED_NAMES.has(name))
+    .map(([name, entry]) => [name, name === "device" ? "cpu" : entry]);
 }

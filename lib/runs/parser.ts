@@ -11,7 +11,7 @@ import { openStored } from "../parsing/open.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { withLock } from "../support/files.ts";
 import { calibrate } from "../train/calibrate.ts";
-import type { Training } from "../train/loop.ts";
+import { type Training, trainNetwork } from "../train/loop.ts";
 import { lossCalled } from "../train/losses.ts";
 import type { Watch } from "../train/progress.ts";
 import { trainStage } from "../train/stage.ts";
@@ -19,7 +19,8 @@ import { startingNetwork } from "../train/start.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
 import { hubOrigins, noteMovedEncoders } from "../words/origin.ts";
 import { baseNetworks } from "./base.ts";
-import { corpusOf, type Dataset, prepareDataset } from "./dataset.ts";
+import { withSteps } from "./changes.ts";
+import { corpusOf, type Examples, prepareDataset, trialExamples } from "./dataset.ts";
 import type { Run } from "./identify.ts";
 import { ADDED, modelHash, type PartSpecs, trainPartOf } from "./parts.ts";
 import { provenance } from "./provenance.ts";
@@ -28,7 +29,7 @@ import { type Reading, scoreParser } from "./scoring.ts";
 import { folderOf, isTrained, type Trained, trainOnce } from "./store.ts";
 
 /** A fresh network for a run, which the caller disposes of, and all that trains it. */
-export async function newTraining({ spec }: Run, dataset: Dataset): Promise<Training<unknown>> {
+export async function newTraining({ spec }: Run, dataset: Examples): Promise<Training<unknown>> {
   const { words, parser: settings, seed } = spec;
   const { examples: { train: examples }, treebanks, exponent } = dataset;
   const code = await parserEntry(spec).load();
@@ -43,6 +44,14 @@ export async function newTraining({ spec }: Run, dataset: Dataset): Promise<Trai
   );
   const loss = spec.loss === undefined ? undefined : lossCalled(spec.loss);
   return { network, examples, settings: spec.training, seed, loss, exponent };
+}
+
+/** Takes one step of a run and keeps nothing, so that a fault in a user's code shows at once. */
+export async function tryOneBatch(run: Run): Promise<void> {
+  const training = await newTraining(run, await trialExamples(run.spec));
+  using _ = training.network;
+  const { training: settings } = withSteps(run.spec, 1);
+  await trainNetwork({ ...training, settings }, { evaluate: () => 0 });
 }
 
 async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<void> {

@@ -1,8 +1,14 @@
 /** What several studies share: rows, claims and the pre-training text. */
 import { join } from "node:path";
 import { isLinked } from "../corpora/catalogue.ts";
-import { type Claim, type DeclaredRun, withSeeds } from "../experiments/experiment.ts";
+import {
+  type Claim,
+  type DeclaredRun,
+  type StandIn,
+  withSeeds,
+} from "../experiments/experiment.ts";
 import type { Scale } from "../models/presets.ts";
+import { shippedFolder } from "../network/shipped.ts";
 import { type Choices, specify } from "../runs/specify.ts";
 import { folderSetting } from "../support/paths.ts";
 
@@ -79,3 +85,10 @@ export function mirrored({ path }: PinnedText): string {
 
 /** The word-ordering model whose attention connects words. */
 export const CONNECTOR = "en-word-order";
+
+export const SMALL_ELMO: StandIn = {
+  name: "elmo",
+  file: shippedFolder("en-elmo"),
+  about: "a small ELMo of our own, for AllenNLP's",
+  real: "FOLDER, which holds its options and weights",
+};

@@ -1,7 +1,6 @@
 /** The models, checkpoints and records that a release stored open whole, and mean what they meant. */
 import { assertEquals } from "#assert";
 import { runExperiment, train } from "../../lib/mod.ts";
-import { device } from "../../lib/parts.ts";
 import { readRecord } from "../../lib/runs/record.ts";
 import { GRIDS, INTERRUPTED, stored } from "./programs/choices.ts";
 import { annotate, parse } from "./programs/parse.ts";
@@ -60,10 +59,8 @@ for (const task of ["constituency", "dependency"]) {
 }
 
 for (const [name, grid] of Object.entries(GRIDS)) {
-  const ignore = name === "namespace" && device !== "cpu";
   Deno.test(
     `a user's grid (${name}) keeps its hashes, and finds its records`,
-    { ignore },
     async () => {
       await using folder = workplace();
       copy(stored("store"), folder.path("store"));

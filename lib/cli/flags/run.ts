@@ -1,14 +1,24 @@
 /** The arguments of the commands for experiments: `run`, `reproduce`, `playground` and `lab`. */
 import type { Command } from "npm:commander@15.1.0";
-import { choice, numberFrom, scale } from "./common.ts";
+import { choice, collect, numberFrom, scale } from "./common.ts";
 
 export function addRun(program: Command): void {
   program.command("run")
     .description("train an experiment's missing runs, and print its table as CSV")
-    .argument("<experiment>", "baselines, or a notebook's, such as pretraining_comparison")
+    .argument("<experiment>", "one of ours, such as pretraining_comparison, or your own FILE.ts")
     .argument("[sbatch...]", "after --: your own options for sbatch")
-    .addOption(scale())
-    .option("--only <row>", "train this row alone")
+    // A user's file may have a scale of its own.
+    .addOption(scale().default(undefined))
+    .option(
+      "--only <pattern...>",
+      "these alone: rows, patterns such as 'bert-*', or a paper's table-1",
+    )
+    .option("--seeds <n>", "give every row so many seeds", numberFrom(1, true))
+    .option(
+      "--real <name=path>",
+      "the real elmo or fasttext, for its stand-in; repeatable",
+      collect,
+    )
     .addOption(
       choice("--on <where>", "slurm submits the runs, and shows their state", "local", "slurm")
         .default("local"),

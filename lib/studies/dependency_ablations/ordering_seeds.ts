@@ -20,7 +20,7 @@ import { type Pretraining, pretrainingOf, specifyPretraining } from "../../runs/
 import { folderOf } from "../../runs/store.ts";
 import { ParselabError } from "../../support/errors.ts";
 import { nameOf } from "../figures.ts";
-import { mirrored, SHARDS, SMALL, wangRow } from "../rows.ts";
+import { mirrored, SHARDS, SMALL, SMALL_ELMO, wangRow } from "../rows.ts";
 
 function seedsAt(scale: Scale): number[] {
   return scale === "smoke" ? [1] : [1, 2, 3];
@@ -74,7 +74,7 @@ export function orderingSeeds(scale: Scale): Experiment {
   const evaluations = runs.map(({ row, label }) => (
     { row, label, members: [label!], corpus, unused: true as const }
   ));
-  return { runs, evaluations };
+  return { runs, evaluations, standIns: [SMALL_ELMO] };
 }
 
 /** For each seed, the test sentences and then the unused ones. */

@@ -2,7 +2,16 @@
 import type { Claim, DeclaredRun, Experiment, Study } from "../../experiments/experiment.ts";
 import type { Scale } from "../../models/presets.ts";
 import { shippedFolder } from "../../network/shipped.ts";
-import { type Change, licensedOr, ours, seeded, SMALL, theirs, wangRow } from "../rows.ts";
+import {
+  type Change,
+  licensedOr,
+  ours,
+  seeded,
+  SMALL,
+  SMALL_ELMO,
+  theirs,
+  wangRow,
+} from "../rows.ts";
 import { orderingSeeds, orderingVerdicts } from "./ordering_seeds.ts";
 
 const ABLATED = shippedFolder("en-word-order-no-attention");
@@ -69,7 +78,12 @@ export function dependencyAblations(scale: Scale): Experiment {
     large.push(...rows("long-", { baseline, wo }, { ...SMALL, steps: 6000 }));
   }
   const licensed = scale === "paper" ? ["ptb-sd", "conll09"] : [];
-  return { runs: scale === "smoke" ? small : [...small, ...large], claims: CLAIMS, licensed };
+  const tables = {
+    "table-1": Object.keys(MAIN).flatMap((row) => [row, `gum-${row}`]),
+    "table-2": ["wo", "lm-wo", ...Object.keys(WITHOUT_ATTENTION)],
+  };
+  const runs = scale === "smoke" ? small : [...small, ...large];
+  return { runs, claims: CLAIMS, licensed, tables, standIns: [SMALL_ELMO] };
 }
 
 export const studies: Study[] = [

@@ -57,6 +57,11 @@ function jointVsMonolingual(scale: Scale): Experiment {
       ...paper && isLinked("ctb5") ? [chinese()] : [],
     ],
     licensed: paper ? [...licensed, "ctb5"] : [],
+    tables: {
+      "table-2": [...treebanks.map((id) => `none-${id}`), ...treebanks, "joint"],
+      "table-4": [...treebanks.filter((id) => id !== "ptb"), "joint"],
+      "table-6": paper && isLinked("ctb5") ? ["chinese"] : ["zh-sinica"],
+    },
   };
 }
 

@@ -35,6 +35,7 @@ function pairMatrix(scale: Scale): Experiment {
       ...pairs.map((ids) => modelOf(ids.join("+"), scale, ids, { joint: PAIR })),
     ],
     licensed,
+    tables: { "table-3": [...treebanks, ...pairs.map((ids) => ids.join("+"))] },
   };
 }
 

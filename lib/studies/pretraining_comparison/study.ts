@@ -4,13 +4,15 @@ import {
   type DeclaredRun,
   type Experiment,
   labelOf,
+  type StandIn,
   type Study,
 } from "../../experiments/experiment.ts";
+import { published } from "../../experiments/published.ts";
 import type { Scale } from "../../models/presets.ts";
 import { type Choices, specify } from "../../runs/specify.ts";
 import { ParselabError } from "../../support/errors.ts";
 import { cachePath } from "../../support/paths.ts";
-import { licensedOr, ours, seeded, theirs } from "../rows.ts";
+import { licensedOr, ours, seeded, SMALL_ELMO, theirs } from "../rows.ts";
 
 const bert = (name: string) => ({ words: `bert:google-bert/bert-${name}` });
 const miniLm = (layers: number, set: Choices["set"] = {}) => (
@@ -19,9 +21,16 @@ const miniLm = (layers: number, set: Choices["set"] = {}) => (
 
 type Rows = Record<string, Partial<Choices>>;
 
+const SMALL_FASTTEXT: StandIn = {
+  name: "fasttext",
+  file: cachePath("vectors", "en-text.vec"),
+  about: "fastText vectors of our own small text, for the published ones",
+  real: "FILE.vec",
+};
+
 const SMALL: Rows = {
   none: {},
-  fasttext: { words: `vectors:${cachePath("vectors", "en-text.vec")}` },
+  fasttext: { words: `vectors:${SMALL_FASTTEXT.file}` },
   elmo: { words: "elmo" },
   "minilm-6": miniLm(6),
   "minilm-12": miniLm(12),
@@ -131,6 +140,11 @@ export function pretrainingComparison(scale: Scale): Experiment {
     ],
     claims: smoke ? [theirs("The ensemble beats a member", "ensemble", "none")] : CLAIMS,
     licensed: scale === "paper" ? ["ptb"] : [],
+    tables: {
+      "table-1": published("kitaev-1").rows.map(({ row }) => `${row}`),
+      "table-5": [...members, "ensemble"],
+    },
+    standIns: [SMALL_ELMO, SMALL_FASTTEXT],
   };
 }
 
