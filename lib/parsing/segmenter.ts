@@ -1,7 +1,7 @@
 /** A trained segmenter, as a way to split text. */
 import type { Network } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
-import { splittingsOf } from "../models/segmenter/splitting.ts";
+import { splittingsOf } from "../models/segmenter/splitter.ts";
 import { formatOf, sentencesOf } from "../treebank/text/splitter.ts";
 import type { Splitter } from "./splitter.ts";
 

@@ -6,12 +6,16 @@ import { presetOver, type Scale, SCALES } from "../models/presets.ts";
 import { parserEntry, storedName } from "../models/registry.ts";
 import type { TaggerSpec } from "../models/tagger/entry.ts";
 import type { WordsSpec } from "../network/description.ts";
+import { shippedFolder } from "../network/shipped.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { ParselabError } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
+import { userPath } from "../support/paths.ts";
+import { definedWords } from "../words/kinds.ts";
+import { isEncoder } from "../words/origin.ts";
 import { baseCard, baseTreebank, CONTINUING_RATE } from "./base.ts";
 import { withChanges } from "./changes.ts";
-import { withAdapters, wordsFrom } from "./choose_words.ts";
 import { JOINT_DEFAULTS, JointSettings, treebanksIn } from "./joint.ts";
 import { partSpec } from "./parts.ts";
 import { checkedSpec, type RunSpec } from "./spec.ts";
@@ -211,4 +215,49 @@ export function specify(task: Task, choices: Choices): RunSpec {
     }
     : { tagger, scoring: treebanks[0]?.attachments ?? { punctuation: "keep", subtypes: false } };
   return withChanges({ ...common, ...ofTask } as RunSpec, choices, checkedSpec);
+}
+
+const DEFAULT_FILES = new Map([
+  ["glove", "glove.840B.300d"],
+  ["elmo", shippedFolder("en-elmo")],
+  ["word-order", shippedFolder("en-word-order")],
+]);
+
+/** Reads `--words`. */
+function wordsFrom(text: string, task: Task, builtIn: Record<string, object>): WordsSpec[] {
+  const presets = {
+    ...builtIn,
+    ...Object.fromEntries(definedWords().keys().map((name) => [name, {}])),
+  };
+  // A path may hold "+", so the text is cut only before a name.
+  const names = [...Object.keys(presets), "glove"].join("|");
+  const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
+    const [name, given] = part.split(/:(.*)/s);
+    const kind = name === "glove" ? "vectors" : name;
+    const file = given || DEFAULT_FILES.get(name);
+    const needsFile = ["vectors", "bert", "elmo", "word-order"].includes(kind);
+    if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
+      throw new ParselabError(
+        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo[:FOLDER], word-order[:FOLDER] or bert:NAME; join several with +`,
+      );
+    }
+    if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
+    return { kind, ...presets[kind], ...(file && { file }) };
+  });
+  // Static vectors start Wang et al.'s word table; they do not replace the characters.
+  const alone = chosen.length === 1 && chosen[0].kind === "vectors" && task === "dependency";
+  return alone ? [...chosen, { kind: "characters", ...presets.characters }] : chosen;
+}
+
+/** Adapters start at zero, and need larger steps than the weights that they stand in for. */
+const ADAPTER_RATE = 10;
+
+function withAdapters(words: readonly WordsSpec[], rank: number): WordsSpec[] {
+  if (!words.some(isEncoder)) {
+    throw new ParselabError("adapters are for an encoder: add the words bert:NAME");
+  }
+  return words.map((spec) => {
+    if (!isEncoder(spec)) return spec;
+    return { ...spec, adapters: { rank }, rateShare: ADAPTER_RATE * Number(spec.rateShare) };
+  });
 }

@@ -4,7 +4,7 @@ import type { Cuts } from "../models/segmenter/characters.ts";
 import type { SegmenterSpec } from "../models/segmenter/entry.ts";
 import { segmenter } from "../models/segmenter/model.ts";
 import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
-import { splittingsOf } from "../models/segmenter/splitting.ts";
+import { splittingsOf } from "../models/segmenter/splitter.ts";
 import { labelled, windowsOf } from "../models/segmenter/windows.ts";
 import { type WrittenText, writtenText } from "../models/segmenter/written.ts";
 import type { StoredNetwork } from "../network/stored.ts";

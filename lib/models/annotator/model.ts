@@ -12,7 +12,7 @@ import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
 import { type Annotation, ANNOTATIONS, type Column } from "../../treebank/annotation.ts";
 import { AnnotatorSettings } from "./entry.ts";
-import { HEADS } from "./heads.ts";
+import { applyScript, scriptFor } from "./scripts.ts";
 
 /** Each head's classes. */
 const Classes = z.partialRecord(z.enum(ANNOTATIONS), z.array(z.string()));
@@ -130,4 +130,37 @@ export const annotator: Architecture<Annotation, AnnotatorSettings, Classes> = {
       },
     };
   },
+};
+
+/** A head chooses one class for each word, and fills one column. */
+interface Head {
+  /** The class of a word that has this value. */
+  classOf(value: string, form: string): string;
+  /** The value that a class gives a word, if it can be that word's. */
+  reader(name: string): (form: string) => string | undefined;
+  /** The value of a word that no class fits. */
+  otherwise(form: string): string;
+}
+
+const VALUES: Head = {
+  classOf: (value) => value,
+  reader: (name) => () => name,
+  otherwise: () => "_",
+};
+
+const SCRIPTS: Head = {
+  classOf: (lemma, form) => JSON.stringify(scriptFor(form, lemma)),
+  reader(name): ReturnType<Head["reader"]> {
+    const script = JSON.parse(name);
+    return (form) => applyScript(script, form);
+  },
+  otherwise: (form) => form,
+};
+
+/** A word's features are one class together, so no set is given that the treebank never has. */
+const HEADS: Record<Column, Head> = {
+  upos: VALUES,
+  xpos: VALUES,
+  feats: VALUES,
+  lemma: SCRIPTS,
 };

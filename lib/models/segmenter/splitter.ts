@@ -1,12 +1,15 @@
 /** Applies a segmenter to text of any length, in windows that overlap, a batch at a time. */
+import { rules } from "../../treebank/raw_text.ts";
 import type { Sentence, Tokens } from "../../treebank/sentence.ts";
 import { SentenceBuilder } from "../../treebank/text/builder.ts";
 import { LineBreaks } from "../../treebank/text/line_breaks.ts";
 import type { Splitter, Splitting, Stretch } from "../../treebank/text/splitter.ts";
 import type { Network } from "../network.ts";
 import { CHARACTER, type Cuts, MULTIWORD, NOTHING, SENTENCE, TOKEN } from "./characters.ts";
+import type { SegmenterSettings } from "./entry.ts";
 import { expander } from "./expansions.ts";
 import { type Inventory, spaceBetween } from "./inventory.ts";
+import { withUnmarkedEnds } from "./unmarked_ends.ts";
 
 /** A window decides so many characters, and reads up to `MARGIN` more on either side. */
 const CORE = 400;
@@ -142,4 +145,16 @@ class LearnedSplitter implements Splitter {
       if (!next || (ending >= TOKEN + SENTENCE && !this.byLine)) this.#builder.end();
     }
   }
+}
+
+/** For running text, and for one sentence a line. */
+export function splittingsOf(network: Network<Cuts>): Record<"text" | "lines", Splitting> {
+  const cutter = cutterOf(network);
+  if (!(network.description.settings as SegmenterSettings).afterRules) {
+    return { text: splittingBy(cutter), lines: splittingBy(cutter, true) };
+  }
+  return {
+    text: withUnmarkedEnds(rules("en", "ud", false), cutter),
+    lines: rules("en", "ud", true),
+  };
 }
