@@ -58,14 +58,10 @@ export function environmentFile(os: typeof Deno.build.os = Deno.build.os): strin
   return text;
 }
 
-/** Environments that earlier versions built from the same packages, and named by the whole file. */
-const OLD_NAMES: Record<string, string> = { "9772185185e5": "8be8c9a10229" };
-
 /** The name of an environment's folder. It depends on the packages, and not on comments. */
 export function environmentName(text: string): string {
   const items = text.split("\n").map((line) => line.trim()).filter((line) => line.startsWith("- "));
-  const name = sha256([RECIPE, ...items].join("\n")).slice(0, 12);
-  return OLD_NAMES[name] ?? name;
+  return sha256([RECIPE, ...items].join("\n")).slice(0, 12);
 }
 
 /** The program and arguments that build a shared library against the prefix's TensorFlow. */

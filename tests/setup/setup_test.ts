@@ -88,9 +88,9 @@ Deno.test("macOS may take an earlier TensorFlow", async () => {
 
 Deno.test("an environment is built again for a new package, and not for a comment", () => {
   const text = environmentFile("linux");
-  // The name under which the first release built these packages.
-  assertEquals(environmentName(`# New.\r\n${text.replaceAll("\n", "\r\n")}`), "8be8c9a10229");
-  assert(environmentName(text.replace("python=3.12", "python=3.13")) !== "8be8c9a10229");
+  const name = environmentName(text);
+  assertEquals(environmentName(`# New.\r\n${text.replaceAll("\n", "\r\n")}`), name);
+  assert(environmentName(text.replace("python=3.12", "python=3.13")) !== name);
 });
 
 function program(folder, name, script) {
