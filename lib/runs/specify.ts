@@ -4,17 +4,22 @@ import { type CorpusSource, OwnCorpus } from "../corpora/corpus.ts";
 import { corporaIn } from "../corpora/pooled.ts";
 import { presetOver, type Scale, SCALES } from "../models/presets.ts";
 import { parserEntry, storedName } from "../models/registry.ts";
-import { TAGGER, type TaggerSettings, type TaggerSpec } from "../models/tagger/entry.ts";
+import type { TaggerSpec } from "../models/tagger/entry.ts";
 import type { WordsSpec } from "../network/description.ts";
+import { shippedFolder } from "../network/shipped.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { ParselabError } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
-import { baseCard, baseTreebank } from "./base.ts";
+import { userPath } from "../support/paths.ts";
+import { definedWords } from "../words/kinds.ts";
+import { isEncoder } from "../words/origin.ts";
+import { baseCard, baseTreebank, CONTINUING_RATE } from "./base.ts";
 import { withChanges } from "./changes.ts";
-import { withAdapters, wordsFrom } from "./choose_words.ts";
-import { Distillation } from "./distillation.ts";
 import { JOINT_DEFAULTS, JointSettings, treebanksIn } from "./joint.ts";
+import { partSpec } from "./parts.ts";
 import { checkedSpec, type RunSpec } from "./spec.ts";
+import { Distillation } from "./teacher.ts";
 
 export interface Choices {
   /**
@@ -28,7 +33,7 @@ export interface Choices {
   readonly scale?: Scale;
   /** For dependencies, `graph` (Wang et al.; the default) or `biaffine` (Dozat & Manning). */
   readonly architecture?: string;
-  /** A trained parser to go on from: its folder or shipped name. It brings its words and sizes. */
+  /** A trained parser to go on from: any name that `loadParser` takes. It brings its words and sizes. */
   readonly from?: string;
   /** If that is a joint model, the language whose labels are kept. */
   readonly language?: string;
@@ -73,7 +78,7 @@ export const CHOICES: readonly (keyof Choices)[] = [
 ];
 
 /** Those of `train` that change nothing in a spec. `specify` takes them too. */
-export const COMPANION_CHOICES = ["annotate", "segment"];
+const PART_CHOICES = ["annotate", "segment"];
 export const RUN_OPTIONS = ["minutes", "out", "again", "licence", "credit", "signal", "onProgress"];
 
 /** What other libraries' users reach for. */
@@ -89,7 +94,7 @@ export function checkChoices(functionName: string, choices: Choices): void {
   checkOptions(
     functionName,
     choices ?? null,
-    [...CHOICES, ...COMPANION_CHOICES, ...RUN_OPTIONS],
+    [...CHOICES, ...PART_CHOICES, ...RUN_OPTIONS],
     GUESSES,
   );
   const { corpus, distil, joint } = choices;
@@ -142,13 +147,10 @@ function freshDesign(task: Task, scale: Scale, choices: Choices): Design {
   const chosen = typeof given === "string" ? wordsFrom(given, task, preset.words) : [...given];
   const words = choices.adapters === undefined ? chosen : withAdapters(chosen, choices.adapters);
   const { parser, training } = presetOver(preset, words);
-  const tagger = task === "dependency" && choices.tags !== false ? TAGGER[scale] : null;
+  const tagger = task === "dependency" && choices.tags !== false ? partSpec("tagger", scale) : null;
   if (tagger) words.push({ kind: "tags", ...preset.words.tags });
   return { architecture: storedName(entry), words, parser, training, tagger };
 }
-
-/** A trained parser needs smaller steps than a fresh one, or it forgets what it knew. */
-export const CONTINUING_RATE = 0.25;
 
 function inheritedDesign(task: Task, scale: Scale, from: string, choices: Choices): Design {
   const changes = [choices.words, choices.adapters, choices.architecture];
@@ -165,9 +167,7 @@ function inheritedDesign(task: Task, scale: Scale, from: string, choices: Choice
     words: parser.words,
     parser: parser.settings,
     training: { ...training, learningRate: CONTINUING_RATE * training.learningRate },
-    tagger: tagger
-      ? { ...TAGGER[scale], words: tagger.words, settings: tagger.settings as TaggerSettings }
-      : null,
+    tagger: tagger ? partSpec("tagger", scale, tagger) : null,
     functionTags,
     from: { model: from, treebank: baseTreebank(card, choices.language) },
   };
@@ -215,4 +215,49 @@ export function specify(task: Task, choices: Choices): RunSpec {
     }
     : { tagger, scoring: treebanks[0]?.attachments ?? { punctuation: "keep", subtypes: false } };
   return withChanges({ ...common, ...ofTask } as RunSpec, choices, checkedSpec);
+}
+
+const DEFAULT_FILES = new Map([
+  ["glove", "glove.840B.300d"],
+  ["elmo", shippedFolder("en-elmo")],
+  ["word-order", shippedFolder("en-word-order")],
+]);
+
+/** Reads `--words`. */
+function wordsFrom(text: string, task: Task, builtIn: Record<string, object>): WordsSpec[] {
+  const presets = {
+    ...builtIn,
+    ...Object.fromEntries(definedWords().keys().map((name) => [name, {}])),
+  };
+  // A path may hold "+", so the text is cut only before a name.
+  const names = [...Object.keys(presets), "glove"].join("|");
+  const chosen = text.split(new RegExp(`\\+(?=(?:${names})(?:[:+]|$))`)).map((part): WordsSpec => {
+    const [name, given] = part.split(/:(.*)/s);
+    const kind = name === "glove" ? "vectors" : name;
+    const file = given || DEFAULT_FILES.get(name);
+    const needsFile = ["vectors", "bert", "elmo", "word-order"].includes(kind);
+    if (!Object.hasOwn(presets, kind) || kind === "tags" || needsFile !== Boolean(file)) {
+      throw new ParselabError(
+        `--words: "${part}" is not characters, table, glove, vectors:FILE, elmo[:FOLDER], word-order[:FOLDER] or bert:NAME; join several with +`,
+      );
+    }
+    if (kind === "bert" && !exists(userPath(file!))) return { kind, ...presets[kind], hub: file };
+    return { kind, ...presets[kind], ...(file && { file }) };
+  });
+  // Static vectors start Wang et al.'s word table; they do not replace the characters.
+  const alone = chosen.length === 1 && chosen[0].kind === "vectors" && task === "dependency";
+  return alone ? [...chosen, { kind: "characters", ...presets.characters }] : chosen;
+}
+
+/** Adapters start at zero, and need larger steps than the weights that they stand in for. */
+const ADAPTER_RATE = 10;
+
+function withAdapters(words: readonly WordsSpec[], rank: number): WordsSpec[] {
+  if (!words.some(isEncoder)) {
+    throw new ParselabError("adapters are for an encoder: add the words bert:NAME");
+  }
+  return words.map((spec) => {
+    if (!isEncoder(spec)) return spec;
+    return { ...spec, adapters: { rank }, rateShare: ADAPTER_RATE * Number(spec.rateShare) };
+  });
 }

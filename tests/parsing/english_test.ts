@@ -3,8 +3,8 @@ import { leaves, loadParser } from "../../lib/mod.ts";
 import { SHIPPED, shippedFolder } from "../../lib/network/shipped.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { findRecord } from "../../lib/runs/store.ts";
-import { byDomain } from "../../lib/studies/domain_table.ts";
-import { recordedResults } from "../../lib/studies/verdict_table.ts";
+import { byDomain } from "../../lib/studies/english/figures.ts";
+import { recordedResults } from "../../lib/studies/registry.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { brackets } from "../../lib/treebank/tree.ts";
@@ -36,7 +36,7 @@ Deno.test("each shipped parser is the run of its recipe, and has all its scores"
   }
 });
 
-// That program is on the PATH where the hub answers.
+// CI has that program, and the hub. Without it, no encoder is downloaded.
 for (const [size, needs] of [["", []], ["-large", ["transformers-python"]]]) {
   testWith(
     needs,
