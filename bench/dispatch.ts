@@ -32,7 +32,7 @@ const SOURCES: Sources = {
 export async function benchDispatch(): Promise<object> {
   const { DISPATCHED } = await import("./dispatched.ts");
   const amounts = device === "cuda"
-    ? { warmUp: 30, steps: 30, parsed: 2000 }
+    ? { warmUp: 24, steps: 16, parsed: 2000 }
     : { warmUp: 10, steps: 4, parsed: 200 };
   const models: Record<string, Record<Work, Counts & { words: number }>> = {};
   for (const model of Object.keys(DISPATCHED)) {

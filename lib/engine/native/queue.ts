@@ -12,7 +12,7 @@ import { outputsOf } from "./shapes.ts";
 import type { Data, Value } from "./value.ts";
 
 /** A longer program would leave the card idle while it is made, and a shorter one cost more copies. */
-const MOST_CALLS = Number(Deno.env.get("CHUNK") ?? 320);
+const MOST_CALLS = 600;
 
 let waiting: Call[] = [];
 /** The number of the program that the waiting calls will be. */
