@@ -15,8 +15,15 @@ import type { Training } from "../lib/train/loop.ts";
 export type Sources = Record<"phrases" | "arcs" | "bert" | "modernBert", string>;
 type Maker = (
   sources: Sources,
-  set: Choices["set"],
+  narrow: boolean,
 ) => Promise<Training<unknown> & { examples: Example<unknown>[] }>;
+
+const NARROW = {
+  "parser.encoder.width": 32,
+  "parser.encoder.feedForward": 32,
+  "parser.encoder.headWidth": 4,
+  "parser.labelHidden": 16,
+};
 
 async function examplesOf(task: string, sources: Sources): Promise<Example<unknown>[]> {
   if (task === "constituency") {
@@ -35,7 +42,8 @@ function parser(
   choose: (sources: Sources) => Partial<Choices>,
   languages?: number,
 ): Maker {
-  return async (sources, set) => {
+  return async (sources, narrow) => {
+    const set = narrow && task === "constituency" ? NARROW : {};
     const choices = choose(sources);
     const corpus = task === "constituency" ? sources.phrases : sources.arcs;
     const spec = specify(task, { corpus, ...choices, set: { ...choices.set, ...set } });

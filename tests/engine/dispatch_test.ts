@@ -17,11 +17,6 @@ function deep(folder, family, layers) {
   return folder.path(family);
 }
 
-const NARROW = {
-  "parser.encoder.width": 32,
-  "parser.encoder.feedForward": 32,
-  "parser.encoder.headWidth": 4,
-};
 /** The small parser's encoder has this many numbers a word. All arrays of a type go in one copy. */
 const ACTIVATION = 256;
 
@@ -47,7 +42,7 @@ for (const [model, make] of Object.entries(DISPATCHED)) {
     const encoders = { bert: deep(folder, "bert", 12), modernBert: deep(folder, "modernbert", 22) };
     using _ = asOnGpu();
     const sources = { phrases: "sample", arcs: "ud-sample", ...encoders };
-    const training = await make(sources, /^(span|joint)/.test(model) ? NARROW : {});
+    const training = await make(sources, true);
     using _network = training.network;
     using stepper = new Stepper(training);
     const examples = training.examples.slice(0, 16);
@@ -56,6 +51,7 @@ for (const [model, make] of Object.entries(DISPATCHED)) {
     range(RUNS_BEFORE_COMPILING + 2).forEach(step);
     const { ops, inner, copies, largest } = counted(() => step(9));
     const found = [ops, inner, copies];
+    console.log(model, found);
     assert(found.every((count, i) => count <= MOST[model][i]), `${found} against ${MOST[model]}`);
     assert(largest < ACTIVATION * words, `${largest} numbers at once, for ${words} words`);
   });
