@@ -1,5 +1,6 @@
 // The addon of tfjs-node-gpu, and a way to run a TensorFlow function in it beside JavaScript.
 // `engine/native/addon.ts` calls what is exported here.
+#include <cstring>
 #include <future>
 #include <vector>
 
@@ -27,6 +28,16 @@ static void delete_context(TFE_Context* context) {
   TFE_DeleteContext(context);
 }
 
+// The addon would share a JavaScript array, and V8 aborts if another thread lets go of it.
+static TF_Tensor* copied_tensor(TF_DataType type, const int64_t* shape, int rank, void* data,
+                                size_t bytes, void (*release)(void*, size_t, void*), void* array) {
+  TF_Tensor* tensor = TF_AllocateTensor(type, shape, rank, bytes);
+  if (bytes > 0) std::memcpy(TF_TensorData(tensor), data, bytes);
+  release(data, bytes, array);
+  return tensor;
+}
+
+#define TF_NewTensor copied_tensor
 #define TFE_NewContext(...) (newest = this, new_context(__VA_ARGS__))
 #define TFE_DeleteContext delete_context
 #include "tfjs_backend.cc"

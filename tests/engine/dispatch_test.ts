@@ -22,18 +22,18 @@ const ACTIVATION = 256;
 
 /** The most ops, ops inside functions, and copies. */
 const MOST = {
-  "span-small": [3, 1120, 8],
-  "span-paper": [3, 1800, 8],
-  "span-bert": [3, 2240, 8],
-  "span-modernbert": [3, 3430, 8],
-  "span-elmo": [3, 990, 8],
-  "joint-1": [3, 2240, 8],
-  "joint-8": [3, 3510, 22],
-  "dependency": [4, 820, 10],
-  "biaffine": [2, 680, 4],
+  "span-small": [3, 1110, 8],
+  "span-paper": [5, 1790, 12],
+  "span-bert": [5, 2210, 12],
+  "span-modernbert": [7, 3370, 15],
+  "span-elmo": [3, 980, 8],
+  "joint-1": [5, 2210, 12],
+  "joint-8": [7, 3470, 30],
+  "dependency": [4, 830, 10],
+  "biaffine": [2, 690, 4],
   "dependency-wo": [4, 700, 10],
   "word-order": [2, 780, 4],
-  "language-model": [2, 2660, 4],
+  "language-model": [6, 2700, 12],
 };
 
 for (const [model, make] of Object.entries(DISPATCHED)) {

@@ -69,6 +69,18 @@ Deno.test("one long sentence among many short ones is padded apart, and changes 
   });
 });
 
+Deno.test("a tensor holds no JavaScript array, which a function's thread could not let go of", () => {
+  const buffer = new ArrayBuffer(256);
+  // TensorFlow would share the one of these that is aligned as it likes.
+  for (const offset of range(16)) {
+    const values = new Float32Array(buffer, 4 * offset, 16).fill(1);
+    const id = addon.createTensor([16], FLOAT, values);
+    values.fill(2);
+    assertEquals(addon.tensorDataSync(id)[0], 1);
+    addon.deleteTensor(id);
+  }
+});
+
 Deno.test("an op that fails in the queue says why, loses what follows, and leaks nothing", () => {
   const held = nativeTensorCount();
   withStockOps(() =>

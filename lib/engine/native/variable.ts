@@ -51,9 +51,8 @@ export class ResourceVariable implements Variable {
   assign(values: Float32Array): void {
     this.release();
     tf.tidy(() => {
-      // The addon may share the array's memory, which an update in place must not write to.
-      const copy = op("DeepCopy", [tf.engine().makeTensor(values, this.shape, "float32")]);
-      ops("AssignVariableOp", [this.handle, copy], 0, DTYPE);
+      const given = tf.engine().makeTensor(values, this.shape, "float32");
+      ops("AssignVariableOp", [this.handle, given], 0, DTYPE);
     });
   }
 
