@@ -12,7 +12,7 @@ import { show } from "./show.ts";
 export interface DispatchJob {
   readonly model: string;
   readonly sources: Sources;
-  /** Whether the span parsers are made narrow, which changes no count. */
+  /** Whether the models are made narrow, which changes no count. */
   readonly narrow: boolean;
   readonly steps: number;
   /** The sentences whose parsing is counted. */
@@ -40,7 +40,7 @@ async function narrowed(hub: string): Promise<string> {
 export async function benchDispatch(): Promise<object> {
   const { DISPATCHED } = await import("./dispatched.ts");
   const narrow = device === "cpu";
-  const amounts = narrow ? { narrow, steps: 3, parsed: 500 } : { narrow, steps: 10, parsed: 2000 };
+  const amounts = narrow ? { narrow, steps: 2, parsed: 300 } : { narrow, steps: 10, parsed: 2000 };
   const [bert, modernBert] = await Promise.all(
     ["google-bert/bert-base-cased", "answerdotai/ModernBERT-base"].map((hub) =>
       narrow ? narrowed(hub) : hub

@@ -19,10 +19,19 @@ type Maker = (
 ) => Promise<Training<unknown> & { examples: Example<unknown>[] }>;
 
 const NARROW = {
-  "parser.encoder.width": 32,
-  "parser.encoder.feedForward": 32,
-  "parser.encoder.headWidth": 4,
-  "parser.labelHidden": 16,
+  constituency: {
+    "parser.encoder.width": 32,
+    "parser.encoder.feedForward": 32,
+    "parser.encoder.headWidth": 4,
+    "parser.labelHidden": 16,
+  },
+  dependency: { "parser.hidden": 16, "parser.arcHidden": 16, "parser.labelHidden": 16 },
+  "word-order": {
+    "model.encoder.hidden": 8,
+    "model.encoder.attentionHidden": 8,
+    "model.outputHidden": 8,
+  },
+  "language-model": { "model.elmo.lstm.dim": 16, "model.elmo.lstm.projection_dim": 16 },
 };
 
 async function examplesOf(task: string, sources: Sources): Promise<Example<unknown>[]> {
@@ -43,7 +52,7 @@ function parser(
   languages?: number,
 ): Maker {
   return async (sources, narrow) => {
-    const set = narrow && task === "constituency" ? NARROW : {};
+    const set = narrow ? NARROW[task] : {};
     const choices = choose(sources);
     const corpus = task === "constituency" ? sources.phrases : sources.arcs;
     const spec = specify(task, { corpus, ...choices, set: { ...choices.set, ...set } });
@@ -60,8 +69,9 @@ function parser(
 }
 
 function pretraining(task: keyof typeof PRETRAINED): Maker {
-  return async (sources) => {
-    const { model, training } = specifyPretraining(task, { text: [""] });
+  return async (sources, narrow) => {
+    const set = narrow ? NARROW[task] : {};
+    const { model, training } = specifyPretraining(task, { text: [""], set });
     const examples = await examplesOf("dependency", sources);
     const words = examples.flatMap(({ words }) => words);
     const types = [...frequencies(words)].sort((a, b) => b[1] - a[1]);

@@ -90,6 +90,29 @@ export function curves(
   return learningCurves(runs, { title: "After the first quarter of training", metric });
 }
 
+/** Rows at different scales: what each cost, and what it scores. */
+export function scales(
+  results: Results,
+  wanted: readonly string[],
+  metric: "f1" | "las",
+): Promise<Table> {
+  const name = metric.toUpperCase();
+  const lines = summariesOf(results, wanted).map(({ row, dev, test }) => {
+    const runs = results.rows.filter((run) => run.name === row);
+    const { parameters, curve, hardware } = runs[0].record;
+    return {
+      system: nameOf(row),
+      seeds: runs.length,
+      "weights (M)": parameters / 1e6,
+      epochs: Math.round(curve.at(-1)!.epoch),
+      "trained on": hardware.device === "cuda" ? "a GPU" : "a CPU",
+      [`dev ${name}`]: dev!.scores[metric],
+      [`test ${name}`]: test!.scores[metric],
+    };
+  });
+  return table(lines, "The compact scale beside the paper's");
+}
+
 const NAMES: Record<string, string> = {
   "none": "no pre-training",
   "fasttext": "fastText",
@@ -129,6 +152,7 @@ const NAMES: Record<string, string> = {
 const VARIANTS: Record<string, string> = {
   long: "trained longer",
   full: "all of EWT",
+  paper: "at the paper's scale",
   gum: "GUM",
   indonesian: "Indonesian",
   far: "no neighbours",

@@ -11,7 +11,7 @@ import { argMax, cut } from "../../support/arrays.ts";
 import { nameOf } from "../figures.ts";
 
 export { effectPlot } from "../../display/effects.ts";
-export { claims, curves, rows, scores } from "../figures.ts";
+export { claims, curves, rows, scales, scores } from "../figures.ts";
 
 export function model(): Promise<Drawing> {
   return drawLayers([

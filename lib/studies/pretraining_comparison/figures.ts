@@ -10,7 +10,7 @@ import { nameOf } from "../figures.ts";
 
 export { type ChartCell, drawChart } from "../../display/chart.ts";
 export { effectPlot } from "../../display/effects.ts";
-export { claims, curves, rows, scores } from "../figures.ts";
+export { claims, curves, rows, scales, scores } from "../figures.ts";
 
 export function model(): Promise<Drawing> {
   return drawLayers([
