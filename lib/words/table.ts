@@ -10,7 +10,7 @@ import {
   type WordRepresentation,
   type WordsKind,
 } from "../network/representation.ts";
-import { notify } from "../support/errors.ts";
+import { notify, ParselabError } from "../support/errors.ts";
 import { count, z } from "../support/schema.ts";
 import { frequencies, numbering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
@@ -81,13 +81,14 @@ const VectorState = Known.extend({ keys: z.array(z.string()), width: count });
 function reportCoverage(file: string, keys: Set<string>, sentences: readonly Sentence[]): void {
   const words = sentences.flatMap((sentence) => sentence.words).map(spelling);
   const covered = words.filter((word) => keys.has(word) || keys.has(word.toLowerCase())).length;
-  const percent = (100 * covered / words.length).toFixed(1);
+  if (covered === 0) {
+    throw new ParselabError(
+      `${file}: has a vector for no training word. Is it of another language?`,
+    );
+  }
+  const share = `${covered} of the ${words.length} training words`;
   notify(
-    covered > 0
-      ? `${
-        basename(file)
-      } has vectors for ${covered} of the ${words.length} training words (${percent}%).`
-      : `Warning: ${basename(file)} has a vector for no training word. Is it of another language?`,
+    `${basename(file)} has vectors for ${share} (${(100 * covered / words.length).toFixed(1)}%).`,
   );
 }
 

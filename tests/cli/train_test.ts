@@ -88,13 +88,14 @@ Deno.test("a run over a folder is named by the files in it", async () => {
   assert(hashes[0] === hashes[1] && hashes[1] !== hashes[2]);
 });
 
-Deno.test("vectors that cover nothing earn a warning, and one that cannot be stored is refused", async () => {
+Deno.test("vectors that cover nothing are refused, as is one that cannot be stored", async () => {
   await using folder = scratch();
   const over = (text) =>
     train("constituency", { ...quick, words: `vectors:${folder.file("v.txt", text)}` });
-  assertMatch(
-    await notices(() => over("zzz 1 2\n")),
-    /Warning: v.txt has a vector for no training word/,
+  await assertRejects(
+    () => over("zzz 1 2\n"),
+    ParselabError,
+    "v.txt: has a vector for no training word",
   );
   await assertRejects(
     () => over("zzz 1 2\nthe 70000 1\n"),
