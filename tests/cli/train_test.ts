@@ -7,7 +7,6 @@ import { loadParser, loadWordOrderer, ParselabError, runExperiment, train } from
 import { specify } from "../../lib/runs/specify.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { CLI, output, parselab, run, sample, scratch } from "../support/harness.ts";
-import { notices } from "../support/notices.ts";
 
 const quick = { corpus: "sample", scale: "smoke", steps: 1, onProgress() {} };
 const recordIn = (folder) => JSON.parse(Deno.readTextFileSync(`${folder}/record.json`));
