@@ -39,7 +39,8 @@ function rotate(qkv: tf.Tensor, layout: Layout, heads: number, theta: number): t
     () => turnsOf(layout, half, theta),
   );
   const byHead = tf.reshape(qkv, [-1, heads, 2 * half]);
-  const swapped = tf.concat(tf.split(byHead, 2, 2).reverse(), 2);
+  const [first, second] = tf.split(byHead, 2, 2);
+  const swapped = tf.concat([second, first], 2);
   return tf.reshape(add(scale(byHead, cosines), scale(swapped, sines)), qkv.shape);
 }
 
