@@ -1,5 +1,6 @@
 /** Counts what a GPU would wait for: calls of the addon, copies, and the JavaScript between them. */
 import { addon } from "../lib/engine/native/addon.ts";
+import { INT32 } from "../lib/engine/native/value.ts";
 
 export interface Counts {
   /** Calls of the addon that run an op, or a function. */
@@ -15,7 +16,6 @@ export interface Counts {
   javascript: number;
 }
 
-const INT32 = 3;
 const METHODS = [
   "executeOp",
   "createTensor",

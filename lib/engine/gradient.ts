@@ -16,7 +16,7 @@ const { state } = engine;
 
 export function differentiable(inputs: Tensor[], forward: () => Differentiated): Tensor {
   const taping = engine.isTapeOn();
-  return offTape(() => {
+  return constantOf(() => {
     const { value, saved: needed, backward } = forward();
     if (!taping) return value;
     const saved = needed.map((tensor) => engine.keep(twin(tensor)));
@@ -26,7 +26,7 @@ export function differentiable(inputs: Tensor[], forward: () => Differentiated):
     state.nextTapeNodeId++;
     state.activeTape.push(node as unknown as TapeNode);
     return value;
-  }, (value) => [value]);
+  });
 }
 
 /** Runs `work` off the tape, and frees every tensor that it makes. */

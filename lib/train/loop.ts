@@ -6,7 +6,8 @@ import { settle } from "../engine/scope.ts";
 import { tf } from "../engine/tf.ts";
 import type { Network } from "../models/network.ts";
 import { type Example, inputOf } from "../network/model.ts";
-import { mostWords, subBatches } from "../network/predict.ts";
+import { subBatches } from "../network/predict.ts";
+import { layoutOf } from "../network/representation.ts";
 import type { TrainingSettings } from "../network/training.ts";
 import { sum } from "../support/arrays.ts";
 import { notify, ParselabError } from "../support/errors.ts";
@@ -113,7 +114,7 @@ export class Stepper<Analysis> implements Disposable {
       this.adam.update(step, rate);
       return loss;
     };
-    const loss = withinMemory(attempt, () => mostWords(examples));
+    const loss = withinMemory(attempt, () => layoutOf(examples).mostWords);
     return { loss, words: sum(examples.map(({ words }) => words.length)) };
   }
 

@@ -1,5 +1,5 @@
 /** Each copy to a card waits for it, so all that JavaScript made for a program goes in one of each type. */
-import { sum } from "../../support/arrays.ts";
+import { startsOf, sum } from "../../support/arrays.ts";
 import { tf } from "../tfjs.ts";
 import { attr, type Attribute } from "./addon.ts";
 import type { Call } from "./program.ts";
@@ -58,10 +58,9 @@ function slicing({ arrays, pieces }: Pack, onHost: (value: Value) => Value): Cal
   const { shape, data } = packOf(INT32, arrays, sizes);
   const bits = new Value(shape, FLOAT, new Float32Array((data as Int32Array).buffer));
   const [narrow, whole] = [INT32, INT64].map((type) => new Value(shape, type));
-  let at = 0;
+  const starts = startsOf(sizes);
   const slices = pieces.map((piece, k) => {
-    const inputs = [whole, onHost(ints([at])), onHost(ints(piece.shape))];
-    at += sizes[k];
+    const inputs = [whole, onHost(ints([starts[k]])), onHost(ints(piece.shape))];
     return callOf("Slice", inputs, [piece]);
   });
   return [

@@ -1,4 +1,5 @@
 /** Calls of ops, and lists of them that are ready to run: one by one, or as a function. */
+import { tf } from "../tfjs.ts";
 import { addon, type Attribute } from "./addon.ts";
 import { packed } from "./packs.ts";
 import { UNTOLD } from "./shapes.ts";
@@ -41,8 +42,7 @@ export function fulfil({ name, attributes, inputs, outputs }: Call): void {
   for (let i = 0; i < outputs.length; i++) outputs[i].id = made[i].id;
   outputs.forEach(({ shape }, i) => {
     const real = made[i].shape;
-    if (shape === UNTOLD) return;
-    if (shape.length === real.length && shape.every((side, axis) => side === real[axis])) return;
+    if (shape === UNTOLD || tf.util.arraysEqual(shape, real)) return;
     throw new Error(`output ${i} of ${name} was to be [${shape}], and is [${real}]`);
   });
 }
