@@ -7,10 +7,11 @@ export const BertState = z.object({
   config: EncoderConfig,
   tokenizer: z.unknown(),
   /**
-   * Whether the tokeniser is told where a sentence would have spaces. With `true`, the model was
-   * trained when only a plain `ByteLevel`, among the tokenisers of bytes, took notice.
+   * Whether the tokeniser is told where a sentence would have spaces. New models have
+   * "by script". Earlier ones knew only the spaces of English, and with `true` only a plain
+   * `ByteLevel`, among the tokenisers of bytes, took notice.
    */
-  spaced: z.union([z.boolean(), z.literal("always")]).optional(),
+  spaced: z.union([z.boolean(), z.enum(["always", "by script"])]).optional(),
   /** The subwords of the training data. */
   used: z.array(z.int()),
   origin: HubOrigin.optional(),

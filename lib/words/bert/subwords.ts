@@ -185,3 +185,16 @@ export function spacing(words: readonly string[]): Before[] {
     return joined ? "word" : "space";
   });
 }
+
+const UNSPACED =
+  "[\\p{sc=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\u3000-\\u303f\\uff00-\\uffef]";
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED}|^[،؛؟।]$`, "u");
+const ENDS_UNSPACED = new RegExp(`${UNSPACED}$|\\p{L}['’]$|^[¿¡]$`, "u");
+
+/** The same for any language: also no space in Chinese, Japanese and Thai, or after an elision. */
+export function spacingByScript(words: readonly string[]): Before[] {
+  return spacing(words).map((before, i) => {
+    const joined = i > 0 && (STARTS_UNSPACED.test(words[i]) || ENDS_UNSPACED.test(words[i - 1]));
+    return joined ? "word" : before;
+  });
+}
