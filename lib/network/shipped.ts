@@ -1,10 +1,20 @@
 /** The models that come with parselab. */
 import { packagePath } from "../support/paths.ts";
 
-/** The parsers in `results/models`. */
-export const SHIPPED = ["en-constituency", "en-dependency"]
-  .flatMap((name) => [name, `${name}-large`, `${name}-tiny`]);
+/** The parsers in `models`. */
+export const SHIPPED = [
+  ...["en-constituency", "en-dependency"].flatMap((
+    name,
+  ) => [name, `${name}-large`, `${name}-tiny`]),
+  "multi-constituency",
+  "multi-dependency",
+];
+
+/** A model that the studies read: a pre-trained one, or a teacher or a baseline of theirs. */
+export function studiedFolder(name: string): string {
+  return packagePath("results", "models", name);
+}
 
 export function shippedFolder(name: string): string {
-  return packagePath("results", "models", name);
+  return SHIPPED.includes(name) ? packagePath("models", name) : studiedFolder(name);
 }

@@ -12,7 +12,7 @@ import {
   type TextReading,
 } from "../corpora/sentences.ts";
 import type { Example } from "../network/model.ts";
-import { SHIPPED, shippedFolder } from "../network/shipped.ts";
+import { shippedFolder, studiedFolder } from "../network/shipped.ts";
 import type { Input } from "../parsing/analyser.ts";
 import { folderAtHand } from "../parsing/locate.ts";
 import { inLanguage, type Opened } from "../parsing/model.ts";
@@ -67,8 +67,9 @@ export async function locateDistillation(
   const text = await locateText(given.text, { input, field, conventions }, known, cache);
   checkSettings(text.formats, { field, conventions });
   const data: Record<string, string> = { teacher: weights, ...text.data };
-  // Soft targets follow the temperature, which `calibrate` can change in any but a shipped model.
-  if (given.soft && !SHIPPED.map(shippedFolder).includes(teacher)) {
+  // Soft targets follow the temperature, which `calibrate` can change in any model but our own.
+  const ours = [shippedFolder, studiedFolder].map((folderOf) => folderOf(basename(teacher)));
+  if (given.soft && !ours.includes(teacher)) {
     data["teacher.calibration"] = hashOf([calibration, languages]);
   }
   for (const id of given.corpora ?? []) data[`text.${id}`] = digestOf(id);

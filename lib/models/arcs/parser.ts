@@ -48,6 +48,8 @@ export function headRows(heads: number[][], { starts }: Layout): number[] {
 
 export interface ArcScores {
   readonly layout: Layout;
+  /** What an annotator reads: the words' vectors and each BiLSTM layer's states, [rows, its width]. */
+  readonly encoded: readonly tf.Tensor[];
 }
 
 export abstract class ArcParser<Scores extends ArcScores = ArcScores>

@@ -92,11 +92,18 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
     const layout = layoutOf(sentences);
     const rate = this.settings.dropout;
     const x = dropout(this.words.embed(sentences, noise), rate, noise);
-    const r = this.#encode(x, layout, noise).at(-1)!;
+    const encoded = [x, ...this.#encode(x, layout, noise)];
+    const r = encoded.at(-1)!;
     const h = (role: Role): tf.Tensor => dropout(relu(this.#roles[role](r)), rate, noise); // Eq. 4, 5
     const queries = this.#arcQuery(h("arcDependent")); // U⁽¹⁾h + u⁽²⁾
     const arcs = productsWithin(layout, queries, h("arcHead")); // Eq. 6
-    return { layout, arcs, labelHead: h("labelHead"), labelDependent: h("labelDependent") };
+    return {
+      layout,
+      encoded,
+      arcs,
+      labelHead: h("labelHead"),
+      labelDependent: h("labelDependent"),
+    };
   }
 
   arcMatrices({ layout, arcs }: BiaffineScores): Float32Array[] {

@@ -51,9 +51,15 @@ export class GraphParser extends ArcParser<GraphScores> {
     const layout = layoutOf(sentences);
     const rate = this.settings.dropout;
     const x = dropout(this.words.embed(sentences, noise), rate, noise); // Eq. 7
-    const v = tf.concat(this.#encode(x, layout, noise), 1); // Eq. 9, all layers joined
+    const layers = this.#encode(x, layout, noise);
+    const v = tf.concat(layers, 1); // Eq. 9, all layers joined
     const [head, dependent] = this.#roles.map((role) => dropout(role(v), rate, noise));
-    return { layout, arcs: this.#arcs(head, dependent), labels: this.#labels(head, dependent) };
+    return {
+      layout,
+      encoded: [x, ...layers],
+      arcs: this.#arcs(head, dependent),
+      labels: this.#labels(head, dependent),
+    };
   }
 
   arcMatrices(scores: GraphScores): Float32Array[] {

@@ -3,12 +3,10 @@ import { allPairScores, type PairMlp, pairScores } from "../../engine/pairs.ts";
 import { type Parameters, uniform } from "../../engine/parameters.ts";
 import type { tf } from "../../engine/tf.ts";
 import { linear } from "../../nn/layers.ts";
-import type { Layout } from "../../nn/layout.ts";
 import { boundsOf, sum } from "../../support/arrays.ts";
-import { headRows } from "../arcs/parser.ts";
+import { type ArcScores, headRows } from "../arcs/parser.ts";
 
-export interface GraphScores {
-  readonly layout: Layout;
+export interface GraphScores extends ArcScores {
   /** Eq. 11 and Eq. 12, which `pairScores` applies to any pairs of rows. */
   readonly arcs: PairMlp;
   readonly labels: PairMlp;

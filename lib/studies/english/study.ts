@@ -8,6 +8,7 @@ import type {
   Study,
 } from "../../experiments/experiment.ts";
 import type { Scale } from "../../models/presets.ts";
+import { studiedFolder } from "../../network/shipped.ts";
 import type { OfShipped } from "../../runs/evaluation.ts";
 import { changesFor } from "../../runs/parts.ts";
 import { type Choices, specify } from "../../runs/specify.ts";
@@ -115,8 +116,8 @@ function englishSteps(scale: Scale): Experiment {
   const miniLm = { words: "bert:sentence-transformers/all-MiniLM-L6-v2" };
   const e5 = STUDENT_ENCODER;
   const taught = { text: [TEXT], sentences: 8000, goldRepeats: 2 };
-  const ofPhrases = { ...taught, teacher: "en-constituency-large" };
-  const ofArcs = { ...taught, teacher: "en-dependency-large" };
+  const ofPhrases = { ...taught, teacher: studiedFolder("en-constituency-large") };
+  const ofArcs = { ...taught, teacher: studiedFolder("en-dependency-large") };
   return {
     runs: [
       student("constituency", "minilm", miniLm),
