@@ -1,13 +1,41 @@
-/** Which format an input is in: as the flags say, or else its name, or else its first lines. */
+/** The formats of input, and their readers. The flags tell which, or else a name, or first lines. */
 import { Buffer } from "node:buffer";
 import { fileError } from "../support/files.ts";
-import { openBytes, sourceName } from "../support/lines.ts";
+import { type Format, openBytes, sourceName } from "../support/lines.ts";
 import { COMMENT_LINE } from "./brackets.ts";
 import { mayOpenForeign, refuseForeign } from "./foreign.ts";
 import { recogniseTrees } from "./recognise.ts";
-import { opensJson } from "./records.ts";
+import { jsonlFormat, opensJson, type TextRecord } from "./records.ts";
+import type { Tokens } from "./sentence.ts";
+import { tokensFormat } from "./tokens.ts";
 
-export type InputFormat = "text" | "lines" | "tokens" | "jsonl" | "csv" | "conllu" | "brackets";
+const PROSE = ["text", "lines"] as const;
+/** The formats whose text must be split into words. */
+export const UNTOKENISED = [...PROSE, "jsonl", "csv"] as const;
+export const INPUT_FORMATS = [...UNTOKENISED, "tokens", "conllu", "brackets"] as const;
+export type InputFormat = typeof INPUT_FORMATS[number];
+
+/** What finds the sentences of a file of running text, of one with a sentence a line, or of a text. */
+export interface TextSplitter extends Record<"text" | "lines", Format<Tokens>> {
+  split(text: string): Tokens[];
+}
+
+/** @param splitter is called only for a format that needs it */
+export async function proseReader(
+  format: typeof PROSE[number] | "tokens",
+  splitter: () => TextSplitter,
+): Promise<Format<Tokens>> {
+  if (format === "tokens") return tokensFormat;
+  return await Promise.resolve(splitter()[format]);
+}
+
+export async function recordReader(
+  format: "jsonl" | "csv",
+  { field = "text" }: FormatFlags,
+): Promise<Format<TextRecord>> {
+  if (format === "jsonl") return jsonlFormat(field);
+  return (await import("./csv_records.ts")).csvFormat(field);
+}
 
 /** What a user says of an input: its format, and the field of a record that holds the text. */
 export interface FormatFlags {
