@@ -3,6 +3,7 @@ import {
   catalogueEntry,
   isLinked,
   licensedCorpora,
+  partsOf,
   type Split,
 } from "../corpora/catalogue.ts";
 import { loadCorpus } from "../corpora/corpus.ts";
@@ -18,30 +19,29 @@ import { print, write } from "./output.ts";
 export async function list(): Promise<void> {
   const unlinked = licensedCorpora().filter(({ id }) => !isLinked(id))
     .map((entry) => ({ ...entry, sentences: {}, licence: `Not linked: ${entry.licence}` }));
-  const rows = [...catalogue(), ...unlinked].map((
-    { id, task, language, sentences, licence, commercialUse },
-  ) => (
-    {
-      id,
-      task,
-      language,
-      ...sentences,
-      licence: licence + (commercialUse ? "" : " (non-commercial)"),
-    }
-  ));
+  const rows = [...catalogue(), ...unlinked].map((entry) => ({
+    id: entry.id,
+    task: entry.task,
+    language: entry.language,
+    ...entry.sentences,
+    ...("undigested" in entry && { train: undefined }),
+    licence: entry.licence + (entry.commercialUse ? "" : " (non-commercial)"),
+    description: entry.description,
+  }));
   print((await table(rows)).bundle["text/plain"]);
 }
 
 export async function get(id: string): Promise<void> {
-  const entry = catalogueEntry(id);
-  const folder = await fetchCorpus(entry);
-  notify(`${entry.description}. Credit: ${entry.credit}. Licence: ${entry.licence}.`);
-  print(folder);
+  for (const entry of partsOf(id).map(catalogueEntry)) {
+    const folder = await fetchCorpus(entry);
+    notify(`${entry.description}. Credit: ${entry.credit}. Licence: ${entry.licence}.`);
+    print(folder);
+  }
 }
 
 export async function mirror(folder: string, ids: readonly string[]): Promise<void> {
   const entries = ids.length > 0
-    ? ids.map(catalogueEntry)
+    ? ids.flatMap(partsOf).map(catalogueEntry)
     : catalogue().filter(({ source }) => source);
   for (const { id, source, linked } of entries) {
     if (source) continue;

@@ -5,7 +5,7 @@
 import { wordsIn } from "../evaluate/calibration.ts";
 import { packagePath } from "../support/paths.ts";
 import { readVersioned, z } from "../support/schema.ts";
-import { catalogueEntry } from "./catalogue.ts";
+import { catalogue, catalogueEntry } from "./catalogue.ts";
 import { type Corpus, loadCorpus } from "./corpus.ts";
 import { longOnes, MARK_LENGTH, markOf } from "./held_out.ts";
 
@@ -16,6 +16,11 @@ const Marks = z.object({
   format: z.literal(1),
   corpora: z.record(z.string(), z.object({ digest: z.string(), marks: z.string() })),
 });
+
+/** The open corpora. Those that are cut from UD's files are all held out with `ud-many`. */
+export function markedCorpora(): string[] {
+  return catalogue().filter(({ linked, cut }) => !linked && !cut).map(({ id }) => id);
+}
 
 export async function wordsOfCorpus(id: string): Promise<Corpus<string[]>> {
   const { train, dev, test } = await loadCorpus(catalogueEntry(id).task, id);

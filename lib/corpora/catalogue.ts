@@ -10,6 +10,7 @@ import { exists } from "../support/files.ts";
 import { homePath } from "../support/paths.ts";
 import { count, parseVersioned, validate, z } from "../support/schema.ts";
 import { Conventions } from "../treebank/conventions.ts";
+import { type Cut, udMany } from "./ud_many.ts";
 
 export const SPLITS = ["train", "dev", "test"] as const;
 export type Split = typeof SPLITS[number];
@@ -74,9 +75,22 @@ const Open = Common.extend({
   domains: names.optional(),
   /** For each of other people's parsers, its trees for the test files, in the same order. */
   peers: z.record(z.string(), names).optional(),
+  /** The corpora that this one is made of, in order. It has no files of its own. */
+  parts: names.optional(),
+  /** Last of all, its trees are brought closer to the Penn Treebank's guidelines. */
+  pennStyle: z.boolean().optional(),
   sentences: Sizes,
 });
-export type CorpusEntry = z.infer<typeof Open> & { readonly id: string; readonly linked?: string };
+export type CorpusEntry = z.infer<typeof Open> & {
+  readonly id: string;
+  readonly linked?: string;
+  /** Its files are made from its makers' by this rule. */
+  readonly cut?: Cut;
+  /** Files that only the commit pins. `sentences` gives a lower bound for their split. */
+  readonly undigested?: readonly string[];
+  /** A corpus whose archive in a mirror holds this one's files too. */
+  readonly within?: string;
+};
 
 const Licensed = Common.extend({
   /** `name` is a pattern for file names. Its group is among a split's words or ranges of numbers. */
@@ -111,7 +125,9 @@ function entriesIn<T extends object>(
   };
 }
 
-const openCorpora = entriesIn("corpora.json", OPEN, Open);
+const listedCorpora = entriesIn("corpora.json", OPEN, Open);
+const UD_MANY = udMany();
+const openCorpora = (): CorpusEntry[] => [...listedCorpora(), ...UD_MANY];
 export const licensedCorpora: () => LicensedEntry[] = entriesIn(
   "licensed.json",
   LICENSED,
@@ -149,6 +165,12 @@ export function catalogueEntry(id: string): CorpusEntry {
   if ("digest" in entry) return entry;
   if (isLinked(id)) return linkedEntry(entry);
   throw new ParselabError(howToLink(id));
+}
+
+/** The corpora whose files an id stands for: its parts, or itself. */
+export function partsOf(id: string): string[] {
+  const entry = corpusFacts(id);
+  return (entry && "parts" in entry && entry.parts) || [id];
 }
 
 /** The paths of the files that are read, sorted. */

@@ -11,6 +11,7 @@ import { conllFormat, requireHeads } from "../treebank/conll.ts";
 import { ctbFormat, ctbText } from "../treebank/ctb.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import { resolveConventions } from "../treebank/named_conventions.ts";
+import { inPennStyle } from "../treebank/penn_style.ts";
 import {
   convertAll,
   prepareAll,
@@ -142,7 +143,18 @@ export async function readEntry(
   for (const split of SPLITS) {
     for (const name of entry.files?.[split] ?? []) await read(name, () => split);
   }
-  return entry.removeOverlap ? withoutCopies(corpus, notation.words, "identical").corpus : corpus;
+  return finished(entry, corpus);
+}
+
+function joined(entry: Description, parts: readonly Corpus<unknown>[]): Corpus<unknown> {
+  return finished(entry, bySplit((split) => parts.flatMap((part) => part[split])));
+}
+
+function finished(entry: Description, read: Corpus<unknown>): Corpus<unknown> {
+  const { words }: Notation<unknown> = NOTATIONS[entry.task];
+  const corpus = entry.removeOverlap ? withoutCopies(read, words, "identical").corpus : read;
+  if (!entry.pennStyle) return corpus;
+  return bySplit((split) => corpus[split].flatMap((tree) => inPennStyle(tree as Phrase) ?? []));
 }
 
 type Tell = typeof notify;
@@ -219,7 +231,13 @@ export async function readCorpus<T extends Task>(
   const read = async (id: string): Promise<Corpus<TreeOf[T]>> => {
     const entry = catalogueEntry(id);
     if (entry.task !== task) throw new ParselabError(`${id} is a ${entry.task} treebank`);
-    return await readEntry(entry, await fetchCorpus(entry), { functionTags }) as Corpus<TreeOf[T]>;
+    if (entry.pennStyle && functionTags) {
+      throw new ParselabError(`${id} has no function tags; ${entry.parts!.join()} has them`);
+    }
+    const corpus = entry.parts
+      ? joined(entry, await Array.fromAsync(entry.parts, read))
+      : await readEntry(entry, await fetchCorpus(entry), { functionTags });
+    return corpus as Corpus<TreeOf[T]>;
   };
   if (source.includes(",")) return await pooled(source.split(","), read);
   return { corpus: await read(source), leftOut: 0 };

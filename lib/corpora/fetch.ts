@@ -5,8 +5,9 @@ import { exists, fileDigest, fileError, remove, sha256, withLock } from "../supp
 import { cachePath, folderSetting, packagePath } from "../support/paths.ts";
 import { statusLine } from "../support/status.ts";
 import { pack, unpack } from "./archive.ts";
-import { type CorpusEntry, pathsOf } from "./catalogue.ts";
+import { type CorpusEntry, pathsOf, SPLITS } from "./catalogue.ts";
 import { download, DownloadError, withAdvice } from "./download.ts";
+import { cutSplits } from "./ud_many.ts";
 
 /** One SHA-256 over each file's path and SHA-256, in order. A missing file counts as "missing". */
 export async function corpusDigest(folder: string, paths: readonly string[]): Promise<string> {
@@ -19,7 +20,10 @@ export async function corpusDigest(folder: string, paths: readonly string[]): Pr
 }
 
 async function isIntact(entry: CorpusEntry, folder: string): Promise<boolean> {
-  return await corpusDigest(folder, pathsOf(entry)) === entry.digest;
+  const { undigested = [], digest } = entry;
+  return undigested.every((path) => exists(join(folder, path))) &&
+    await corpusDigest(folder, pathsOf(entry).filter((path) => !undigested.includes(path))) ===
+      digest;
 }
 
 const GITHUB = "https://github.com/";
@@ -55,11 +59,19 @@ function adviceOn(error: DownloadError, entry: CorpusEntry): string[] {
 /** The ways to download a corpus. Each returns the folder, `draft` or one in it, with the files. */
 const ROUTES = {
   async files(entry: CorpusEntry, draft: string): Promise<string> {
-    const paths = pathsOf(entry);
+    const { cut, code, undigested = [] } = entry;
+    const paths = cut ? [...cut.from, cut.test, ...undigested] : pathsOf(entry);
     using status = statusLine();
     for (const [i, path] of paths.entries()) {
       const progress = status.bytes(`${entry.id}, file ${i + 1} of ${paths.length}`);
       await download(fileUrl(entry, path), join(draft, path), progress, { token: tokenFor(entry) });
+    }
+    if (!cut) return draft;
+    const texts = cutSplits(cut, (path) => Deno.readTextFileSync(join(draft, path)));
+    for (const path of [...cut.from, cut.test]) await remove(join(draft, path));
+    for (const split of SPLITS) {
+      const path = `${code}.${split}.conllu`;
+      if (pathsOf(entry).includes(path)) await Deno.writeTextFile(join(draft, path), texts[split]);
     }
     return draft;
   },
@@ -78,7 +90,12 @@ function downloadCorpus(entry: CorpusEntry, draft: string): Promise<string> {
   });
 }
 
-const mirrorPath = (mirror: string, { id }: CorpusEntry): string => join(mirror, `${id}.tar.gz`);
+const archiveIn = (mirror: string, id: string): string => join(mirror, `${id}.tar.gz`);
+
+function mirrorPath(mirror: string, { id, within = id }: CorpusEntry): string {
+  const [own, shared] = [archiveIn(mirror, id), archiveIn(mirror, within)];
+  return exists(own) || !exists(shared) ? own : shared;
+}
 
 const howToMirror = ({ id }: CorpusEntry): string =>
   `\`parselab data mirror FOLDER ${id}\` wrote on another machine`;
@@ -145,7 +162,7 @@ export async function fetchCorpus(entry: CorpusEntry): Promise<string> {
 
 /** Writes an open corpus into a folder that PARSELAB_MIRROR can name, and returns the archive's path. */
 export async function mirrorCorpus(entry: CorpusEntry, mirror: string): Promise<string> {
-  const archive = mirrorPath(mirror, entry);
+  const archive = archiveIn(mirror, entry.id);
   await pack(archive, pathsOf(entry), await fetchCorpus(entry));
   return archive;
 }

@@ -1,13 +1,13 @@
 /** Catalogued treebanks of one language and scheme, pooled into one, as in "en-masc,en-masc-3". */
 import { wordsIn } from "../evaluate/calibration.ts";
 import { ParselabError } from "../support/errors.ts";
-import { catalogueEntry, type Split, type Task } from "./catalogue.ts";
+import { catalogueEntry, partsOf, type Split, type Task } from "./catalogue.ts";
 import type { Corpus, TreeOf } from "./corpus.ts";
 import { type Filtered, withoutCopies } from "./held_out.ts";
 
-/** Every catalogue id in a run's corpus, whether they are pooled (,) or joint (+). */
+/** Every catalogue id in a run's corpus, whether they are pooled (,), joint (+) or its parts. */
 export function corporaIn(corpus: string): string[] {
-  return corpus.split(/[+,]/);
+  return corpus.split(/[+,]/).flatMap(partsOf);
 }
 
 function checkAlike(ids: readonly string[]): void {

@@ -1,10 +1,13 @@
 import { create } from "npm:tar@7.5.24";
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
 import { catalogue, catalogueEntry, pathsOf } from "../../lib/corpora/catalogue.ts";
-import { fetchCorpus, fileUrl } from "../../lib/corpora/fetch.ts";
+import { readEntry } from "../../lib/corpora/corpus.ts";
+import { corpusDigest, fetchCorpus, fileUrl } from "../../lib/corpora/fetch.ts";
+import { cutSplits } from "../../lib/corpora/ud_many.ts";
 import { loadCorpus, ParselabError, wordsOf } from "../../lib/mod.ts";
 import { exists } from "../../lib/support/files.ts";
 import { packagePath } from "../../lib/support/paths.ts";
+import { formsOf } from "../../lib/treebank/dependency.ts";
 import { brackets } from "../../lib/treebank/tree.ts";
 import {
   output,
@@ -164,18 +167,63 @@ const COUNTS = {
   "fo-farpahc": [48374, 6162, 6048, 34],
 };
 
-for (const { id, task, source, sentences } of catalogue()) {
-  testWith(source ? ["../shared"] : [], `${id} has the catalogue's digest and counts`, async () => {
-    using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
-    const { train, dev, test } = await loadCorpus(task, id);
-    assertEquals({ train: train.length, dev: dev.length, test: test.length }, sentences);
-    if (!COUNTS[id]) return;
-    const labels = new Set(
-      [train, dev, test].flat().flatMap((tree) => brackets(tree).slice(1).map((b) => b.label)),
-    );
-    assertEquals(
-      [...[train, dev, test].map((all) => all.flatMap(wordsOf).length), labels.size],
-      COUNTS[id],
-    );
-  });
+// `ud-many` reads every treebank that is cut.
+for (const { id, task, source, parts, sentences } of catalogue().filter(({ cut }) => !cut)) {
+  testWith(
+    source || parts ? ["../shared"] : [],
+    `${id} has the catalogue's digest and counts`,
+    async () => {
+      using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
+      const { train, dev, test } = await loadCorpus(task, id);
+      assertEquals({ train: train.length, dev: dev.length, test: test.length }, sentences);
+      if (!COUNTS[id]) return;
+      const labels = new Set(
+        [train, dev, test].flat().flatMap((tree) => brackets(tree).slice(1).map((b) => b.label)),
+      );
+      assertEquals(
+        [...[train, dev, test].map((all) => all.flatMap(wordsOf).length), labels.size],
+        COUNTS[id],
+      );
+    },
+  );
 }
+
+const sentence = (id, ...forms) =>
+  `# sent_id = ${id}\n` +
+  forms.map((form, i) => `${i + 1}\t${form}\t_\tX\t_\t_\t${i}\tdep\t_\t_\n`).join("") + "\n";
+
+inEmptyCache("a whole UD treebank is tested officially, and has our dev set", async (folder) => {
+  const dev = Array.from({ length: 30 }, (_, i) => sentence(`dev-${i}`, `word${i}`));
+  const official = {
+    train: sentence("train", "a"),
+    dev: dev.join(""),
+    test: sentence("t", "word0"),
+  };
+  await using server = serve(
+    new Map(
+      Object.entries(official).map((
+        [split, text],
+      ) => [`/c0ffee/de_gsd-ud-${split}.conllu`, new TextEncoder().encode(text)]),
+    ),
+  );
+  // The first is a copy of the test sentence; of the rest, every 25th.
+  folder.file("de.dev.conllu", dev[1] + dev[26]);
+  folder.file("de.test.conllu", official.test);
+  const digest = await corpusDigest(folder.path(), ["de.dev.conllu", "de.test.conllu"]);
+  const entry = { ...catalogueEntry("ud-de-gsd"), source: server.url, commit: "c0ffee", digest };
+  const corpus = await readEntry(entry, await fetchCorpus(entry));
+  assertEquals(
+    Object.values(corpus).map((trees) => trees.flatMap(formsOf)),
+    [["a"], ["word1", "word26"], ["word0"]],
+  );
+});
+
+testWith(["../shared"], "the rule cuts EWT's official files into those of ud-many", async () => {
+  using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
+  const part = catalogueEntry("ud-en-ewt-part");
+  const [whole, ours] = [await fetchCorpus(catalogueEntry("ud-en-ewt")), await fetchCorpus(part)];
+  const texts = cutSplits(part.cut, (name) => Deno.readTextFileSync(`${whole}/${name}`));
+  for (const [split, text] of Object.entries(texts)) {
+    assert(text === Deno.readTextFileSync(`${ours}/en.${split}.conllu`), split);
+  }
+});

@@ -7,7 +7,7 @@ import {
   assertStringIncludes,
 } from "#assert";
 import { pretrain } from "../../lib/api.ts";
-import { catalogue } from "../../lib/corpora/catalogue.ts";
+import { markedCorpora } from "../../lib/corpora/benchmarks.ts";
 import { formatTree, loadCorpus, ParselabError, train, wordsOf } from "../../lib/mod.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { digestOf } from "../../lib/runs/hash.ts";
@@ -104,7 +104,7 @@ Deno.test("the shipped marks are those of the catalogue as it stands", () => {
   const { corpora } = JSON.parse(Deno.readTextFileSync(packagePath("data", "held_out.json")));
   assertEquals(
     Object.entries(corpora).map(([id, { digest }]) => [id, digest]),
-    catalogue().filter(({ linked }) => !linked).map(({ id }) => [id, digestOf(id)]),
+    markedCorpora().map((id) => [id, digestOf(id)]),
     "write them again: deno run -A tools/held_out.ts",
   );
 });
