@@ -14,6 +14,12 @@ const Reliability = z.object({
   error: z.number(),
   /** The tenths of confidence that hold any phrase or arc, with its mean and the share right. */
   bins: z.array(z.object({ count: z.int(), confidence: z.number(), accuracy: z.number() })),
+  /**
+   * The share of trees with any fault, and the chance that such a tree has less confidence, or more
+   * words, than a faultless one (AUROC). It needs trees of both kinds.
+   */
+  wrongTrees: z.object({ share: z.number(), confidence: z.number(), length: z.number() })
+    .optional(),
 });
 export type Reliability = z.infer<typeof Reliability>;
 
@@ -47,14 +53,51 @@ function partsOf(tree: AnyTree): { key: string; confidence?: number }[] {
     : brackets(tree).slice(1).map(ofPhrase);
 }
 
+function confidenceOf({ confidence }: { confidence?: number }): number {
+  if (confidence === undefined) throw new ParselabError("parse with { confidence: true } first");
+  return confidence;
+}
+
+/**
+ * One confidence for a tree: the product of its phrases' or arcs'. Sort by it to find the trees to
+ * correct. Errors come together, so it understates the chance that a long tree is wholly right.
+ *
+ * @example
+ * ```ts
+ * import { ok } from "node:assert/strict";
+ * import { loadParser, treeConfidence } from "./lib/mod.ts";
+ *
+ * using parser = await loadParser("en-dependency-tiny");
+ * const trees = parser.parse("Dogs bark. Dogs dogs dog dog dogs.", { confidence: true });
+ * ok(treeConfidence(trees[0]) > treeConfidence(trees[1]));
+ * ```
+ */
+export function treeConfidence(tree: AnyTree): number {
+  requireTrees([tree], "treeConfidence");
+  return partsOf(tree).reduce((product, part) => product * confidenceOf(part), 1);
+}
+
 type Outcome = { confidence: number; right: boolean };
 
 function outcomes(gold: AnyTree, predicted: AnyTree): Outcome[] {
   const unmatched = Map.groupBy(partsOf(gold), ({ key }) => key);
-  return partsOf(predicted).map(({ key, confidence }) => {
-    if (confidence === undefined) throw new ParselabError("parse with { confidence: true } first");
-    return { confidence, right: unmatched.get(key)?.pop() !== undefined };
-  });
+  return partsOf(predicted).map((part) => (
+    { confidence: confidenceOf(part), right: unmatched.get(part.key)?.pop() !== undefined }
+  ));
+}
+
+/** The chance that a wrong one's value is above a right one's. A tie counts half. */
+function auroc(values: readonly number[], isWrong: readonly boolean[]): number {
+  const levels = [...Map.groupBy(isWrong, (_, i) => values[i])].sort(([a], [b]) => a - b);
+  let rightBelow = 0;
+  let wins = 0;
+  for (const [, level] of levels) {
+    const wrong = sum(level.map(Number));
+    const right = level.length - wrong;
+    wins += wrong * (rightBelow + right / 2);
+    rightBelow += right;
+  }
+  return wins / (rightBelow * (values.length - rightBelow));
 }
 
 /**
@@ -82,8 +125,9 @@ export function logLosses(
 }
 
 /**
- * How often predicted phrases or arcs are right, by their confidence. Right means the same span or
- * head and the same whole label; punctuation counts.
+ * How often predicted phrases or arcs are right, by their confidence, and how well
+ * `treeConfidence` finds wrong trees. Right means the same span or head and the same whole label;
+ * punctuation counts.
  *
  * @example
  * ```ts
@@ -103,7 +147,8 @@ export function reliability(gold: readonly AnyTree[], predicted: readonly AnyTre
     { name: "gold", words: gold.map(wordsIn) },
     { name: "predicted", words: predicted.map(wordsIn) },
   );
-  const all = gold.flatMap((tree, i) => outcomes(tree, predicted[i]));
+  const byTree = gold.map((tree, i) => outcomes(tree, predicted[i]));
+  const all = byTree.flat();
   const bins = Array.from(
     Map.groupBy(all, ({ confidence }) => Math.min(BINS - 1, Math.floor(confidence * BINS)))
       .values(),
@@ -116,5 +161,15 @@ export function reliability(gold: readonly AnyTree[], predicted: readonly AnyTre
   const gaps = bins.map(({ count, confidence, accuracy }) =>
     count * Math.abs(confidence - accuracy)
   );
-  return { error: sum(gaps) / (all.length || 1), bins };
+  const error = sum(gaps) / (all.length || 1);
+  const isWrong = byTree.map((parts, i) =>
+    parts.some(({ right }) => !right) || parts.length < partsOf(gold[i]).length
+  );
+  if (new Set(isWrong).size < 2) return { error, bins };
+  const wrongTrees = {
+    share: mean(isWrong.map(Number)),
+    confidence: auroc(predicted.map((tree) => -treeConfidence(tree)), isWrong),
+    length: auroc(gold.map((tree) => wordsIn(tree).length), isWrong),
+  };
+  return { error, bins, wrongTrees };
 }

@@ -71,6 +71,8 @@ export interface Decoding<Analysis, Scores = unknown> {
   /** Each sentence's best analysis with its confidences, once for each temperature. */
   confident(scores: Scores, temperatures: readonly number[], softening: number): Analysis[][];
   kBest(scores: Scores, k: number): Ranked<Analysis>[][];
+  /** The k best that differ in what they attach where. `sentences` are those that were scored. */
+  readings(scores: Scores, k: number, sentences: readonly Sentence[]): Ranked<Analysis>[][];
 }
 
 /** What a user already knows of a sentence. */

@@ -25,6 +25,7 @@ export interface Analyser<Tree> {
     softening?: number,
   ): Tree[][];
   kBest(inputs: readonly Input[], k: number): Ranked<Tree>[][];
+  readings(inputs: readonly Input[], k: number): Ranked<Tree>[][];
 }
 
 /** What a task's parsers share, whatever their architecture: the way in and the way out. */
@@ -61,6 +62,16 @@ export function analyserOf<Analysis, Tree>(
   decoding: Decoding<Analysis>,
   { prepare, empty, finish }: TaskSteps<Analysis, Tree>,
 ): Analyser<Tree> {
+  const ranked = (
+    inputs: readonly Input[],
+    analyse: (some: Sentence[]) => Ranked<Analysis>[][],
+  ): Ranked<Tree>[][] => {
+    refuseBrackets(inputs);
+    const sentences = prepare(inputs);
+    return predictAll(analyse, sentences, [{ tree: empty, score: 0 }]).map((list, i) =>
+      list.map(({ tree, score }) => ({ tree: finish(tree, inputs[i], sentences[i], i), score }))
+    );
+  };
   return {
     best(inputs): Tree[] {
       const sentences = prepare(inputs);
@@ -77,14 +88,8 @@ export function analyserOf<Analysis, Tree>(
       return predictAll(analyse, sentences, temperatures.map(() => empty))
         .map((all, i) => all.map((analysis) => finish(analysis, inputs[i], sentences[i], i)));
     },
-    kBest(inputs, k): Ranked<Tree>[][] {
-      refuseBrackets(inputs);
-      const sentences = prepare(inputs);
-      const analyse = (some: Sentence[]): Ranked<Analysis>[][] =>
-        decoding.kBest(decoding.score(some), k);
-      return predictAll(analyse, sentences, [{ tree: empty, score: 0 }]).map((list, i) =>
-        list.map(({ tree, score }) => ({ tree: finish(tree, inputs[i], sentences[i], i), score }))
-      );
-    },
+    kBest: (inputs, k) => ranked(inputs, (some) => decoding.kBest(decoding.score(some), k)),
+    readings: (inputs, k) =>
+      ranked(inputs, (some) => decoding.readings(decoding.score(some), k, some)),
   };
 }

@@ -186,5 +186,6 @@ function withProducts<Tree>(
     best: (...given) => withEightBits(() => analyser.best(...given)),
     confident: (...given) => withEightBits(() => analyser.confident(...given)),
     kBest: (...given) => withEightBits(() => analyser.kBest(...given)),
+    readings: (...given) => withEightBits(() => analyser.readings(...given)),
   };
 }

@@ -47,6 +47,15 @@ interface ParserOf<T extends Task, Sentence> extends Disposable {
     k: number,
     options?: Omit<ParseOptions, "confidence">,
   ): Ranked<TreeOf[T]>[][];
+  /**
+   * Like `kBest`, but each tree attaches some word otherwise than every better one. Labels and
+   * punctuation make no new reading, and a plain sentence may have fewer than k.
+   */
+  readings(
+    input: string | readonly Sentence[],
+    k: number,
+    options?: Omit<ParseOptions, "confidence">,
+  ): Ranked<TreeOf[T]>[][];
 }
 
 /** Its trees are rooted in TOP. */
@@ -92,6 +101,13 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
     inputs.forEach(({ words }, i) => checkWords(words, `the sentence at index ${i}`));
     return inputs;
   };
+  const ranked =
+    (method: "kBest" | "readings") =>
+    (input: unknown, k: number, options: ParseOptions = {}): Ranked<TreeOf[T]>[][] => {
+      checkOptions(method, options, common);
+      const { analyser } = inLanguage(model, options.language);
+      return analyser[method](inputsOf(input, options), checkedK(k));
+    };
   return {
     task,
     training,
@@ -104,13 +120,8 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
         options.confidence,
       );
     },
-    kBest(input, k, options = {}): Ranked<TreeOf[T]>[][] {
-      checkOptions("kBest", options, common);
-      return inLanguage(model, options.language).analyser.kBest(
-        inputsOf(input, options),
-        checkedK(k),
-      );
-    },
+    kBest: ranked("kBest"),
+    readings: ranked("readings"),
     [Symbol.dispose]: () => model[Symbol.dispose](),
   };
 }

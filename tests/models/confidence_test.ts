@@ -1,13 +1,12 @@
 /** Marginals and k-best lists against enumeration, and confidences against what is right. */
 import { assert, assertAlmostEquals, assertEquals, assertThrows } from "#assert";
 import { spanCount, spanIndex } from "../../lib/decode/cky.ts";
-import { marginals } from "../../lib/decode/forest.ts";
-import { arcForest, phraseForest } from "../../lib/decode/forests.ts";
-import { kBest } from "../../lib/decode/k_best.ts";
-import { spanningMarginals } from "../../lib/decode/matrix_tree.ts";
+import { arcForest, marginals, phraseForest } from "../../lib/decode/forest.ts";
+import { kBest, kBestSpanning } from "../../lib/decode/k_best.ts";
+import { spanningMarginals, spanningTree } from "../../lib/decode/spanning_tree.ts";
 import { withoutGradient } from "../../lib/engine/gradient.ts";
 import { nativeTensorCount } from "../../lib/engine/tf.ts";
-import { soften, wordsIn } from "../../lib/evaluate/calibration.ts";
+import { soften, treeConfidence, wordsIn } from "../../lib/evaluate/calibration.ts";
 import {
   loadCorpus,
   loadParser,
@@ -64,7 +63,7 @@ Deno.test("forests give the enumeration's marginals, and all its trees in order"
         marginals(forest, scores).forEach((p, part) =>
           assertAlmostEquals(p, chance(trees, totals, (tree) => tree.includes(part)), 1e-9)
         );
-        const found = kBest(forest, scores, 300);
+        const found = kBest(forest, scores, 300).toArray();
         const sorted = totals.toSorted((a, b) => b - a);
         const key = (parts) => `${parts.toSorted()}`;
         const byKey = new Map(trees.map((t, i) => [key(t), totals[i]]));
@@ -93,11 +92,44 @@ Deno.test("the matrix-tree marginals are the enumeration's, however sure the sco
   }
 });
 
+Deno.test("the k best spanning trees are the enumeration's, with ties and forbidden arcs", () => {
+  const draws = [
+    () => random.normal(),
+    () => 100 * random.normal(),
+    () => random.below(3),
+    () => random.below(8) === 0 ? -Infinity : random.normal(),
+  ];
+  for (let n = 1; n <= 5; n++) {
+    const trees = dependencyTrees(n);
+    for (const draw of range(5).flatMap(() => draws)) {
+      const scores = Object.freeze(range(n * (n + 1)).map(draw));
+      const total = (heads) => sum(arcsOf(n)(heads).map((arc) => scores[arc]));
+      const left = new Map(
+        trees.filter((t) => total(t) > -Infinity).map((t) => [`${t}`, total(t)]),
+      );
+      if (left.size === 0) continue;
+      const sorted = [...left.values()].sort((a, b) => b - a);
+      const found = kBestSpanning(scores, n, 100).toArray();
+      assertEquals(found.length, Math.min(100, sorted.length));
+      assertEquals(found[0].tree, spanningTree(scores, n));
+      found.forEach(({ tree, score }, rank) => {
+        assertAlmostEquals(score, sorted[rank], 1e-9);
+        assertAlmostEquals(score, left.get(`${tree}`), 1e-9);
+        left.delete(`${tree}`);
+      });
+    }
+  }
+});
+
+/** Of trees in order, those that differ from all that were taken before. */
+const greedy = (trees, differ) =>
+  trees.reduce((taken, t) => taken.every((u) => differ(t, u)) ? [...taken, t] : taken, []);
+
 const untrained = (architecture, task, examples, set = {}) => {
   const spec = specify(task, { corpus: { train: "", dev: "" }, scale: "smoke", tags: false, set });
   return Network.create(architecture, { ...spec, settings: spec.parser }, examples);
 };
-const BATCH = [["a", "bc", "d", "ef"], ["g"], ["hi", "a", "d"]].map((words) => ({ words }));
+const BATCH = [["a", "bc", ",", "ef"], ["g"], ["hi", "a", "d"]].map((words) => ({ words }));
 
 Deno.test("a span parser's k best trees and confidences are the enumeration's", async () => {
   const [gold] = parseBrackets("(TOP (S (S (N a) (S (NP (N b))))))");
@@ -157,6 +189,58 @@ Deno.test("a span parser's k best trees and confidences are the enumeration's", 
   });
 });
 
+Deno.test("a span parser's readings are those of the enumerated bracketings", async () => {
+  const [gold] = parseBrackets("(TOP (S (NP (N a)) (VP (S (N b) (N c)))))");
+  using network = await untrained(spanParser, "constituency", [{ words: ["a", "b", "c"], gold }]);
+  const { model } = network;
+  const analyser = analyserOf(spanCode.decoding([model]), phraseSteps);
+  const batch = ["a", "a b", "c a , b", "b c a b .", "a b c b a c"]
+    .map((text) => ({ words: text.split(" ") }));
+  const lists = analyser.readings(batch, 1000);
+  assert(lists.at(-1).length > 3);
+  batch.forEach(({ words }, s) => {
+    const n = words.length;
+    const [chart] = withoutGradient(() => {
+      const { fenceposts, layout } = model.score([{ words }]);
+      return model.classifier.charts(fenceposts, layout);
+    });
+    const scoreOf = ({ start, end }) => chart.scores[spanIndex(n, start, end)];
+    const chainOf = ({ start, end }) =>
+      model.inventory.chains[chart.labels[spanIndex(n, start, end)]];
+    const alone = range(n).filter((i) => n === 1 || scoreOf({ start: i, end: i + 1 }) > 0);
+    const trees = phraseTrees(0, n, [0])
+      .filter((t) => `${t.flatMap((p) => p.end - p.start === 1 ? p.start : [])}` === `${alone}`)
+      .map((t) => ({ spans: t, score: sum(t.map(scoreOf)) })).sort((a, b) => b.score - a.score);
+    const counted = range(n).filter((i) => /\w/.test(words[i]));
+    /** The words of the longest phrase with a label whose first word is the one given; or 0. */
+    const reach = ({ spans }, label, first) =>
+      Math.max(
+        0,
+        ...spans.filter((p) => chainOf(p).split(" ").includes(label))
+          .map((p) => counted.filter((i) => p.start <= i && i < p.end))
+          .map((held) => held[0] === first ? held.length : 0),
+      );
+    const expected = greedy(
+      trees,
+      (t, u) =>
+        ["S", "NP", "VP"].some((label) =>
+          counted.some((first) => {
+            const [one, other] = [t, u].map((tree) => reach(tree, label, first));
+            return one > 0 && other > 0 && one !== other;
+          })
+        ),
+    );
+    assertEquals(
+      lists[s].map(({ tree }) => collapse(tree)),
+      expected.map(({ spans }) =>
+        spans.map((p) => ({ start: p.start, end: p.end, chain: chainOf(p) }))
+      ),
+    );
+    lists[s].forEach(({ score }, rank) => assertAlmostEquals(score, expected[rank].score, 1e-4));
+    assertEquals(lists[s][0].tree, analyser.best([{ words }])[0]);
+  });
+});
+
 for (const decoder of ["eisner", "spanning-tree"]) {
   Deno.test(`a graph parser's doubts are the enumeration's, with ${decoder}`, async () => {
     const gold = [{ head: 0, label: "root" }, { head: 1, label: "x" }, { head: 1, label: "y" }];
@@ -181,12 +265,12 @@ for (const decoder of ["eisner", "spanning-tree"]) {
         const attached = chance(trees, totals.map((x) => x / 0.01), (tree) => tree[d] === head);
         assertAlmostEquals(confidence, attached * label, 1e-4);
       });
-      if (decoder !== "eisner") {
-        return assertThrows(() => analyser.kBest(BATCH, 2), ParselabError, "Eisner");
-      }
+      const sorted = range(trees.length).sort((a, b) => totals[b] - totals[a]).map((t) => trees[t]);
+      const headsOf = (list) => list.map(({ tree }) => tree.words.map(({ head }) => head));
+      assertEquals(headsOf(analyser.kBest(BATCH, 8)[s]), sorted.slice(0, 8));
       assertEquals(
-        analyser.kBest(BATCH, 8)[s].map(({ tree }) => tree.words.map(({ head }) => head)),
-        range(trees.length).sort((a, b) => totals[b] - totals[a]).slice(0, 8).map((t) => trees[t]),
+        headsOf(analyser.readings(BATCH, 100)[s]),
+        greedy(sorted, (t, u) => t.some((head, d) => BATCH[s].words[d] !== "," && head !== u[d])),
       );
     });
   });
@@ -208,6 +292,54 @@ Deno.test("the calibration error is the weighted gap within tenths", () => {
   assertAlmostEquals(error, (0.75 + 3 * (0.95 - 2 / 3)) / 4);
   assertThrows(() => reliability([tree([0])], [tree([0])]), ParselabError, "confidence: true");
 });
+
+Deno.test("a tree's confidence is its parts' product, and AUROC counts pairs of trees", () => {
+  const tree = (wrong, confidences) => ({
+    words: confidences.map((confidence, d) => (
+      { form: "w", head: d, deprel: wrong && d === 0 ? "y" : "x", confidence }
+    )),
+  });
+  assertAlmostEquals(treeConfidence(tree(false, [0.5, 0.8])), 0.4);
+  const cases = range(60).map(() => ({
+    wrong: random.below(3) === 0,
+    confidences: range(1 + random.below(3)).map(() => (1 + random.below(4)) / 4),
+  }));
+  const pairs = (value) => {
+    const [wrong, right] = [true, false].map((kind) => cases.filter((c) => c.wrong === kind));
+    const wins = wrong.flatMap((w) => right.map((r) => (1 + Math.sign(value(w) - value(r))) / 2));
+    return sum(wins) / wins.length;
+  };
+  const { wrongTrees } = reliability(
+    cases.map(({ confidences }) => tree(false, confidences)),
+    cases.map(({ wrong, confidences }) => tree(wrong, confidences)),
+  );
+  assertAlmostEquals(wrongTrees.share, cases.filter(({ wrong }) => wrong).length / 60);
+  assertAlmostEquals(wrongTrees.confidence, pairs((c) => -c.confidences.reduce((a, b) => a * b)));
+  assertAlmostEquals(wrongTrees.length, pairs((c) => c.confidences.length));
+
+  // A tree that lacks a phrase is wrong, though all that it has is right.
+  const [gold] = parseBrackets("(TOP (S (NP (N a)) (V b)))");
+  const flat = {
+    label: "S",
+    confidence: 0.5,
+    children: [{ tag: "N", word: "a" }, { tag: "V", word: "b" }],
+  };
+  const lacking = { label: "TOP", children: [flat] };
+  assertEquals(reliability([gold, lacking], [lacking, lacking]).wrongTrees.share, 0.5);
+});
+
+for (const name of ["en-constituency", "en-dependency"].flatMap((n) => [n, `${n}-tiny`])) {
+  Deno.test(`${name} has both attachments of a phrase among its first three readings`, async () => {
+    using parser = await loadParser(name);
+    const [readings] = parser.readings("I saw the man with the telescope.", 3);
+    const hosts = readings.map(({ tree }) => {
+      if (tree.words) return tree.words[tree.words[6].head - 1].form;
+      const above = brackets(tree).findLast(({ start, end }) => start < 4 && end >= 7);
+      return { VP: "saw", NP: "man" }[above.label];
+    });
+    assert(hosts.includes("saw") && hosts.includes("man"), `${hosts}`);
+  });
+}
 
 Deno.test("training fits a temperature on dev alone, and calibrate fits it again", async () => {
   await using folder = scratch();

@@ -1,29 +1,32 @@
 /** What a parser of arcs knows beyond its best tree: the runners-up, and each arc's probability. */
-import { marginals } from "../../decode/forest.ts";
-import { arcForest } from "../../decode/forests.ts";
-import { kBest, type Ranked } from "../../decode/k_best.ts";
-import { spanningMarginals } from "../../decode/matrix_tree.ts";
+import { arcForest, marginals } from "../../decode/forest.ts";
+import { kBest, kBestSpanning, type Ranked } from "../../decode/k_best.ts";
+import { CANDIDATES, headAttachments, readingsIn } from "../../decode/readings.ts";
+import { spanningMarginals } from "../../decode/spanning_tree.ts";
 import { withoutGradient } from "../../engine/gradient.ts";
 import { soften } from "../../evaluate/calibration.ts";
 import type { Decoding } from "../../network/model.ts";
 import { range, sum } from "../../support/arrays.ts";
-import { ParselabError } from "../../support/errors.ts";
 import type { Arc } from "../../treebank/dependency.ts";
 import type { ArcParser, ArcScores } from "./parser.ts";
 
-/** Trees differ in their heads. Each takes its best labels, as the best tree does. */
-function kBestArcs(model: ArcParser, scores: ArcScores, k: number): Ranked<Arc[]>[][] {
-  if (model.settings.decoder !== "eisner") {
-    throw new ParselabError("the k best trees need a model that was trained with Eisner's decoder");
-  }
-  const lists = model.arcMatrices(scores).map((arcs, s) => {
+type Heads = Ranked<number[]>;
+
+/** Each sentence's k best lists of heads, among those that the model's decoder may choose. */
+function rankedHeads(model: ArcParser, scores: ArcScores, k: number): IteratorObject<Heads>[] {
+  return model.arcMatrices(scores).map((arcs, s) => {
     const n = scores.layout.wordCounts[s];
+    if (model.settings.decoder !== "eisner") return kBestSpanning(arcs, n, k);
     return kBest(arcForest(n), arcs, k).map(({ tree, score }) => (
-      { score, heads: tree.map(({ part }) => part).sort((a, b) => a - b).map((p) => p % (n + 1)) }
+      { score, tree: tree.map(({ part }) => part).sort((a, b) => a - b).map((p) => p % (n + 1)) }
     ));
   });
+}
+
+/** Each tree takes its best labels, as the best tree does. */
+function labelledAll(model: ArcParser, scores: ArcScores, lists: Heads[][]): Ranked<Arc[]>[][] {
   const byRank = range(Math.max(...lists.map(({ length }) => length))).map((rank) =>
-    withoutGradient(() => model.labelled(scores, lists.map((l) => (l[rank] ?? l[0]).heads)))
+    withoutGradient(() => model.labelled(scores, lists.map((l) => (l[rank] ?? l[0]).tree)))
   );
   return lists.map((list, s) => list.map(({ score }, rank) => ({ tree: byRank[rank][s], score })));
 }
@@ -64,6 +67,12 @@ export function arcDecoding([model]: readonly ArcParser[]): Decoding<Arc[], ArcS
     score: (sentences) => model.score(sentences),
     best: (scores) => model.decode(scores),
     confident: (...given) => confidentArcs(model, ...given),
-    kBest: (scores, k) => kBestArcs(model, scores, k),
+    kBest: (scores, k) =>
+      labelledAll(model, scores, rankedHeads(model, scores, k).map((heads) => heads.toArray())),
+    readings(scores, k, sentences): Ranked<Arc[]>[][] {
+      const lists = rankedHeads(model, scores, CANDIDATES)
+        .map((heads, s) => readingsIn(heads, k, headAttachments(sentences[s].words)));
+      return labelledAll(model, scores, lists);
+    },
   };
 }

@@ -1,5 +1,11 @@
 /** Trees as the span parser sees them: each span has one label, a whole chain of unary phrases. */
-import { brackets, fromBrackets, type Leaf, type Phrase } from "../../treebank/tree.ts";
+import {
+  type Bracket,
+  brackets,
+  fromBrackets,
+  type Leaf,
+  type Phrase,
+} from "../../treebank/tree.ts";
 import type { Span } from "../../decode/cky.ts";
 
 export interface ChainSpan extends Span {
@@ -18,12 +24,17 @@ export function collapse(tree: Phrase): ChainSpan[] {
   return spans;
 }
 
-/** The inverse of `collapse`. */
-export function expand(spans: readonly ChainSpan[], words: readonly Leaf[]): Phrase {
-  const phrases = [{ label: "TOP", start: 0, end: words.length }];
+/** A bracket for each label of each chain. */
+export function unchained(spans: readonly ChainSpan[]): Bracket[] {
+  const phrases: Bracket[] = [];
   for (const { chain, start, end } of spans) {
     if (!chain.includes(" ")) phrases.push({ label: chain, start, end });
     else for (const label of chain.split(" ")) phrases.push({ label, start, end });
   }
-  return fromBrackets(phrases, words);
+  return phrases;
+}
+
+/** The inverse of `collapse`. */
+export function expand(spans: readonly ChainSpan[], words: readonly Leaf[]): Phrase {
+  return fromBrackets([{ label: "TOP", start: 0, end: words.length }, ...unchained(spans)], words);
 }

@@ -1,7 +1,6 @@
 /** The probability of each phrase of a span parser's best tree. */
 import { spanIndex } from "../../decode/cky.ts";
-import { marginals } from "../../decode/forest.ts";
-import { phraseForest } from "../../decode/forests.ts";
+import { marginals, phraseForest } from "../../decode/forest.ts";
 import { withoutGradient } from "../../engine/gradient.ts";
 import { inChunks } from "../../engine/pairs.ts";
 import { tf } from "../../engine/tf.ts";
