@@ -3,7 +3,7 @@ import { withoutGradient } from "../lib/engine/gradient.ts";
 import { Parameters } from "../lib/engine/parameters.ts";
 import { withEightBits } from "../lib/engine/precision.ts";
 import { BertEncoder } from "../lib/words/bert/encoder.ts";
-import { openEncoder, readConfig, readWeights } from "../lib/words/bert/files.ts";
+import { openEncoder, readConfig, readWeights, weightFile } from "../lib/words/bert/files.ts";
 import { splitTable } from "../lib/words/bert/table.ts";
 import { range } from "../lib/support/arrays.ts";
 
@@ -17,9 +17,11 @@ interface Encoding {
 const { hub, ids, warmUp, batches }: Encoding = JSON.parse(Deno.readTextFileSync(Deno.args[0]));
 const files = await openEncoder({ hub });
 const { config, ...kind } = await readConfig(files);
-const { weights } = await readWeights(files, kind, config);
+const weights = readWeights(await weightFile(files), kind, config);
 splitTable(weights, config, []);
-const encoder = new BertEncoder(new Parameters({ weights }), config, [], { tunedLayers: null });
+const encoder = new BertEncoder(new Parameters({ weights }), { config, used: [] }, {
+  tunedLayers: null,
+});
 const windows = ids.map((row) => ({ ids: row, picks: range(row.length) }));
 
 function secondsFor(count: number): number {

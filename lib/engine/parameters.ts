@@ -49,15 +49,18 @@ export class Parameters {
   add(name: string, shape: number[], initialiser: Initialiser, trainable = true): Parameter {
     name = this.prefix + name;
     if (this.all.has(name)) throw new Error(`two parameters are named ${name}`);
-    let values: Float32Array;
+    let variable: Variable;
     const { seed, weights = new Map() } = this.origin;
     if (seed !== undefined && !weights.has(name)) {
       const random = new Random(seed, name);
-      values = new Float32Array(shape.reduce((a, b) => a * b, 1));
+      const values = new Float32Array(shape.reduce((a, b) => a * b, 1));
       for (let i = 0; i < values.length; i++) values[i] = initialiser(random, i);
-    } else values = stored(weights, name, shape);
+      variable = backend.variable(shape, values);
+    } else if (weights.get(name)?.rounded) {
+      variable = backend.eightBits!.variable(shape, weights.get(name).values);
+    } else variable = backend.variable(shape, stored(weights, name, shape));
     const rate = trainable ? this.rate : 0;
-    const parameter = Object.assign(backend.variable(shape, values), { rate, trainable: rate > 0 });
+    const parameter = Object.assign(variable, { rate, trainable: rate > 0 });
     this.all.set(name, parameter);
     return parameter;
   }

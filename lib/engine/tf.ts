@@ -1,5 +1,5 @@
 /** TensorFlow.js, ready to compute: importing this file starts a back end. */
-import { backend } from "./backend.ts";
+import { backend, type EightBits } from "./backend.ts";
 import { startBackend } from "./choice.ts";
 
 export { tf } from "./tfjs.ts";
@@ -15,7 +15,17 @@ export function usesBfloat16(): boolean {
 
 /** Whether `withEightBits` makes products faster, on this back end and processor. */
 export function gainsByEightBits(): boolean {
-  return backend.eightBits === "fast";
+  return backend.eightBits?.fast ?? false;
+}
+
+/** Differs wherever a result's last bits may. */
+export function arithmetic(): string {
+  return `${backend.name} ${backend.device} ${backend.eightBits?.form}`;
+}
+
+/** Rounds matrices ahead of their use, where the back end has products in 8 bits. */
+export function rounding(): EightBits["rounded"] | undefined {
+  return backend.eightBits?.rounded;
 }
 
 /** Tensors that the back end holds, including those that `tf.memory()` cannot see. */

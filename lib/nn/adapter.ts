@@ -3,7 +3,8 @@ import { withoutGradient } from "../engine/gradient.ts";
 import { add, affine, fixedAffine } from "../engine/ops.ts";
 import { constant, type Initialiser, type Parameters, uniform } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
-import type { Weights } from "../support/safetensors.ts";
+import { ParselabError } from "../support/errors.ts";
+import { lazyWeight, type Weights } from "../support/safetensors.ts";
 import { type Layer, linear } from "./layers.ts";
 
 /** Makes one of a transformer layer's linear maps. */
@@ -48,10 +49,15 @@ export function mergeAdapters(weights: Weights): Weights {
   for (const name of weights.keys().filter((name) => name.endsWith(DOWN))) {
     const scope = name.slice(0, -DOWN.length);
     const matrix = `${scope}weight`;
-    withoutGradient(() => {
-      const sum = add(tensor(matrix), affine(tensor(scope + DOWN), tensor(scope + UP)));
-      merged.set(matrix, { shape: sum.shape, values: Float32Array.from(sum.dataSync()) });
-    });
+    const [W, A, B] = [matrix, name, scope + UP].map((name) => weights.get(name)?.shape);
+    if (!W || !B || `${[A![0], B[1]]}` !== `${W}` || A![1] !== B[0]) {
+      throw new ParselabError(`the stored ${name} does not fit its matrix`);
+    }
+    const sum = (): Float32Array =>
+      withoutGradient(() =>
+        add(tensor(matrix), affine(tensor(scope + DOWN), tensor(scope + UP))).dataSync<"float32">()
+      );
+    merged.set(matrix, lazyWeight(weights.get(matrix)!.shape, sum));
   }
   return merged;
 }

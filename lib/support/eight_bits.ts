@@ -29,5 +29,7 @@ export function quantised(values: Float32Array, scales: Float32Array): Int8Array
 /** Multiplies each row of whole numbers by its scale, in place. */
 export function rescale(values: Float32Array, scales: Float32Array): void {
   const width = values.length / scales.length;
-  for (let i = 0; i < values.length; i++) values[i] *= scales[Math.floor(i / width)];
+  scales.forEach((scale, row) => {
+    for (let i = row * width, end = i + width; i < end; i++) values[i] *= scale;
+  });
 }

@@ -2,13 +2,30 @@
 import { Buffer } from "node:buffer";
 import { quantised, rescale, scalesOf } from "./eight_bits.ts";
 import { ParselabError } from "./errors.ts";
+import { fileError } from "./files.ts";
 import { validate, z } from "./schema.ts";
 
 export interface Weight {
   shape: number[];
+  /** Where this is a getter, each use reads or computes it anew; `{ ...weight }` keeps it. */
   values: Float32Array;
+  /** Of a matrix in a file: reads some of its rows alone. */
+  rows?(index: ArrayLike<number>): Float32Array;
+  /** Whether it is in the form in which a back end multiplies in 8 bits. */
+  rounded?: boolean;
 }
 export type Weights = Map<string, Weight>;
+
+/** A weight that takes no memory until it is used, so that a large model need never be whole. */
+export function lazyWeight(shape: number[], compute: () => Float32Array): Weight {
+  return {
+    shape,
+    get values(): Float32Array {
+      return compute();
+    },
+  };
+}
+
 /** With `I8`, a matrix has its rows' scales beside it, and other weights stay in single precision. */
 export type Precision = "F32" | "F16" | "I8";
 
@@ -32,13 +49,15 @@ interface Part {
   stored(): Float32Array | Float16Array | Int8Array;
 }
 
-function partsOf(name: string, { shape, values }: Weight, precision: Precision): Part[] {
+function partsOf(name: string, weight: Weight, precision: Precision): Part[] {
+  const { shape } = weight;
   if (precision === "F16") {
-    return [{ name, dtype: "F16", shape, stored: () => new Float16Array(values) }];
+    return [{ name, dtype: "F16", shape, stored: () => new Float16Array(weight.values) }];
   }
   if (precision === "F32" || shape.length !== 2) {
-    return [{ name, dtype: "F32", shape, stored: () => values }];
+    return [{ name, dtype: "F32", shape, stored: () => weight.values }];
   }
+  const { values } = weight;
   const scales = scalesOf(values, shape[0]);
   return [
     { name, dtype: "I8", shape, stored: () => quantised(values, scales) },
@@ -90,8 +109,14 @@ function widened(stored: Float32Array | Float16Array | Uint16Array | Int8Array):
   return new Float32Array(bits.buffer);
 }
 
-export function decodeWeights(
-  bytes: Uint8Array<ArrayBuffer>,
+/** Bytes of a known length, and a way to copy out equal stretches of them, end to end. */
+interface Bytes {
+  readonly length: number;
+  at(starts: readonly number[], length: number): ArrayBuffer;
+}
+
+function weightsIn(
+  bytes: Bytes,
   source: string,
   wanted: (name: string) => boolean = () => true,
 ): { weights: Weights; metadata: Record<string, string> } {
@@ -99,8 +124,9 @@ export function decodeWeights(
   let start: number;
   let header: Record<string, unknown>;
   try {
-    start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
-    header = { ...JSON.parse(new TextDecoder().decode(bytes.subarray(8, start))) };
+    start = 8 + Number(new DataView(bytes.at([0], 8)).getBigUint64(0, true));
+    if (start > bytes.length) throw damaged();
+    header = { ...JSON.parse(new TextDecoder().decode(bytes.at([8], start - 8))) };
   } catch {
     throw damaged();
   }
@@ -110,8 +136,12 @@ export function decodeWeights(
   const parts = Object.entries(validate(Entries, chosen, source));
   for (const [name, { dtype, shape, data_offsets: [from, to] }] of parts) {
     if (to - from !== bytesOf(shape, dtype) || start + to > bytes.length) throw damaged();
-    const stored = new ARRAYS[dtype](bytes.slice(start + from, start + to).buffer);
-    weights.set(name, { shape, values: widened(stored) });
+    const read = (starts: number[], length: number): Float32Array =>
+      widened(new ARRAYS[dtype](bytes.at(starts, length)));
+    const weight = lazyWeight(shape, () => read([start + from], to - from));
+    const step = bytesOf(shape.slice(1), dtype);
+    weight.rows = (index) => read(Array.from(index, (row) => start + from + row * step), step);
+    weights.set(name, weight);
   }
   for (const [name, { shape }] of parts.filter(([, { dtype }]) => dtype === "I8")) {
     const scales = weights.get(name + SCALES)?.values;
@@ -120,10 +150,52 @@ export function decodeWeights(
         `${source}: ${name} is in 8 bits, with no scales that parselab can read`,
       );
     }
-    rescale(weights.get(name)!.values, scales);
+    const { values } = weights.get(name)!;
+    rescale(values, scales);
+    weights.set(name, { shape, values });
     weights.delete(name + SCALES);
   }
   return { weights, metadata: validate(z.record(z.string(), z.string()), __metadata__, source) };
+}
+
+export function decodeWeights(
+  bytes: Uint8Array<ArrayBuffer>,
+  source: string,
+  wanted?: (name: string) => boolean,
+): { weights: Weights; metadata: Record<string, string> } {
+  const at: Bytes["at"] = ([from], length) => bytes.slice(from, from + length).buffer;
+  const { weights, metadata } = weightsIn({ length: bytes.length, at }, source, wanted);
+  return { weights: inMemory(weights), metadata };
+}
+
+export function inMemory(weights: Weights): Weights {
+  return new Map(weights.entries().map(([name, { shape, values }]) => [name, { shape, values }]));
+}
+
+/** A file's weights, each of which is read when it is used. */
+export function openWeights(path: string, wanted?: (name: string) => boolean): Weights {
+  const inFile = <T>(work: (file: Deno.FsFile) => T): T => {
+    try {
+      using file = Deno.openSync(path);
+      return work(file);
+    } catch (error) {
+      throw fileError(path, error);
+    }
+  };
+  const at: Bytes["at"] = (starts, length) =>
+    inFile((file) => {
+      const all = new Uint8Array(starts.length * length);
+      starts.forEach((start, i) => {
+        file.seekSync(start, Deno.SeekMode.Start);
+        for (let done = i * length, end = done + length; done < end;) {
+          const count = file.readSync(all.subarray(done, end));
+          if (!count) throw new Error("cut short");
+          done += count;
+        }
+      });
+      return all.buffer;
+    });
+  return weightsIn({ length: inFile((file) => file.statSync().size), at }, path, wanted).weights;
 }
 
 /** The same weights, with `prefix.` before each name. */

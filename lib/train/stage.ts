@@ -2,7 +2,7 @@
 import type { StoredNetwork } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
 import { decodeWeights, encodeWeights, type Precision } from "../support/safetensors.ts";
-import { ownWeights } from "../words/borrowed.ts";
+import { ownWeights, withoutBorrowed } from "../words/borrowed.ts";
 import { checkpointIn, type Position } from "./checkpoint.ts";
 import { type Training, trainNetwork } from "./loop.ts";
 import type { Watch } from "./progress.ts";
@@ -39,5 +39,5 @@ export async function trainStage<Analysis>(
     );
   }
   for (const [name, { values }] of weights) parameters.all.get(name)!.assign(values);
-  return { stored: { description, weights }, position };
+  return { stored: withoutBorrowed({ description, weights }), position };
 }

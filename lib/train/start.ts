@@ -47,13 +47,13 @@ export async function startingNetwork<Analysis>(
   const { words, settings, seed } = spec;
   const sentences = examples.map(inputOf);
   const found = architecture.fit(...allTargets(examples));
+  const { weights, description: known } = await withBorrowed(base);
   const description = {
     words,
-    vocabularies: extendWords(words, base.description.vocabularies, sentences),
+    vocabularies: extendWords(words, known.vocabularies, sentences),
     settings,
-    inventory: architecture.extend!(base.description.inventory, found),
+    inventory: architecture.extend!(known.inventory, found),
   };
-  const { weights } = await withBorrowed(base);
   using unfinished = new DisposableStack();
   const network = unfinished.use(new Network(architecture, description, { seed }));
   for (const [name, weight] of weights) {

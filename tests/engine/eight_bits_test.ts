@@ -5,7 +5,7 @@ import { affine, fixedAffine } from "../../lib/engine/ops.ts";
 import { normal, Parameters } from "../../lib/engine/parameters.ts";
 import * as plain from "../../lib/engine/plain.ts";
 import { withEightBits } from "../../lib/engine/precision.ts";
-import { nativeTensorCount, tf } from "../../lib/engine/tf.ts";
+import { nativeTensorCount, rounding, tf } from "../../lib/engine/tf.ts";
 import { formsOf, loadParser, readConll } from "../../lib/mod.ts";
 import { compilerCall, ensureEnvironment } from "../../lib/setup/environment.ts";
 import { range } from "../../lib/support/arrays.ts";
@@ -20,7 +20,7 @@ function weights(input, output) {
   const parameters = new Parameters({ seed: 1 });
   const W = parameters.add("W", [input, output], normal(1));
   const b = parameters.add("b", [output], normal(1));
-  return { W, b, [Symbol.dispose]: () => parameters.dispose() };
+  return { W, b, parameters, [Symbol.dispose]: () => parameters.dispose() };
 }
 
 function relativeError(found, expected) {
@@ -39,6 +39,17 @@ Deno.test("8 bits come within their rounding of the equation, at every edge", ()
     const error = relativeError(product(x, layer).flat(), exact.flat());
     assert(0.002 < error && error < 0.012, `${[rows, input, output]}: ${error}`);
   }
+});
+
+Deno.test("a matrix that was rounded ahead gives the very same products", () => {
+  using layer = weights(300, 260);
+  const stored = layer.parameters.snapshot();
+  const parameters = new Parameters({ weights: stored.set("W", rounding()(stored.get("W"))) });
+  const W = parameters.add("W", [300, 260], normal(1));
+  const x = drawn(7, 300);
+  assert(W.read().length < 300 * 260 / 2);
+  assertEquals(product(x, { W, b: layer.b }), product(x, layer));
+  parameters.dispose();
 });
 
 Deno.test("the largest inputs and weights side by side do not overflow", () => {

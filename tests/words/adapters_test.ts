@@ -1,12 +1,13 @@
-import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
+import { assert, assertAlmostEquals, assertEquals, assertNotEquals, assertRejects } from "#assert";
 import { withStockOps } from "../../lib/engine/backend.ts";
 import { valueAndGradients, withoutGradient } from "../../lib/engine/gradient.ts";
 import { affine, fixedAffine } from "../../lib/engine/ops.ts";
 import { Parameters, uniform } from "../../lib/engine/parameters.ts";
 import { tf } from "../../lib/engine/tf.ts";
 import { loadParser, ParselabError, train, wordsOf } from "../../lib/mod.ts";
-import { readModel } from "../../lib/network/folder.ts";
+import { readModel, writeModel } from "../../lib/network/folder.ts";
 import { adaptedDense, isAdapter, mergeAdapters, plainDense } from "../../lib/nn/adapter.ts";
+import { cachePath } from "../../lib/support/paths.ts";
 import { filesOf, fixture, smoke, TINY, tinyHub } from "../support/encoders.ts";
 import { scratch } from "../support/harness.ts";
 
@@ -113,4 +114,66 @@ Deno.test("the choice of adapters needs an encoder, and serves a dependency pars
   const { folder } = await train("dependency", { ...options, words: `bert:${TINY}` });
   const adapters = new Map(await encoderWeights(folder));
   assertEquals(adapters.get("words.0.0.qkv.adapter.down").shape, [16, 3]);
+});
+
+Deno.test("the tokeniser is borrowed and checked, and a card that holds its own still opens", async () => {
+  await using first = scratch();
+  const files = filesOf(fixture("roberta"));
+  const tokenizer = JSON.parse(new TextDecoder().decode(files["tokenizer.json"]));
+  const holding = first.path("holding");
+  let model, expected;
+  {
+    await using _ = tinyHub(first, { [OLD]: files }, { main: OLD });
+    model = (await smoke("constituency", ADAPTED, "bert:org/tiny")).folder;
+    using parser = await loadParser(model);
+    expected = parser.kBest(SENTENCES, 2);
+  }
+  const stored = await readModel(model);
+  const [state] = stored.networks.parser.description.vocabularies;
+  assertEquals([state.tokenizer, state.used], [undefined, []]);
+  Object.assign(state, { tokenizer, tokenizerDigest: undefined, used: [0, 2, 7] });
+  await writeModel(holding, stored, "F32");
+
+  await using second = scratch();
+  const other = JSON.stringify({ ...tokenizer, normalizer: { type: "Lowercase" } });
+  await using _ = tinyHub(second, { [OLD]: { ...files, "tokenizer.json": other } }, { main: OLD });
+  await assertRejects(() => loadParser(model), ParselabError, "has another tokeniser");
+  using parser = await loadParser(holding);
+  assertEquals(parser.kBest(SENTENCES, 2), expected);
+});
+
+Deno.test("merged weights are kept for their own adapters alone, and a bad cache changes nothing", async () => {
+  await using folder = scratch();
+  await using _ = tinyHub(folder, { [OLD]: filesOf(TINY) }, { main: OLD });
+  const { folder: model } = await smoke("constituency", ADAPTED, "bert:org/tiny");
+  const ranked = async (model) => {
+    using parser = await loadParser(model);
+    return parser.kBest(SENTENCES, 2);
+  };
+  const merged = cachePath("merged");
+  const kept = () => Array.from(Deno.readDirSync(merged), ({ name }) => `${merged}/${name}`);
+  const expected = await ranked(model);
+  const [file] = kept();
+  const { ino, size } = Deno.statSync(file);
+  assertEquals(await ranked(model), expected);
+  assertEquals([kept(), Deno.statSync(file).ino], [[file], ino]);
+
+  const stored = await readModel(model);
+  stored.networks.parser.weights.get("words.0.0.up.adapter.up").values.fill(1);
+  await writeModel(folder.path("changed"), stored, "F32");
+  assertNotEquals(await ranked(folder.path("changed")), expected);
+
+  Deno.truncateSync(file, size - 1);
+  assertEquals(await ranked(model), expected);
+  assertEquals(Deno.statSync(file).size, size);
+
+  Deno.removeSync(merged, { recursive: true });
+  Deno.writeTextFileSync(merged, "in the way");
+  assertEquals(await ranked(model), expected);
+
+  const base = cachePath("hub", "org/tiny", "model.safetensors");
+  Deno.removeSync(merged);
+  await ranked(model);
+  Deno.writeFileSync(base, Deno.readFileSync(base).with(-3, 7));
+  await assertRejects(() => ranked(model), ParselabError, "has other weights");
 });

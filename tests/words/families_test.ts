@@ -5,10 +5,13 @@ import { Parameters } from "../../lib/engine/parameters.ts";
 import { tf } from "../../lib/engine/tf.ts";
 import { loadParser, wordsOf } from "../../lib/mod.ts";
 import { cachePath, packagePath } from "../../lib/support/paths.ts";
-import { spacing, Subwords } from "../../lib/words/bert/subwords.ts";
+import { spacing, spacingByScript, Subwords } from "../../lib/words/bert/subwords.ts";
 import { buildWords } from "../../lib/words/build.ts";
 import { filesOf, fixture, open, smoke } from "../support/encoders.ts";
 import { run, scratch, testWith } from "../support/harness.ts";
+
+/** The reference text has spaces around its Chinese word. */
+const AS_WRITTEN = { byScript: false };
 
 /** `reference` is what `fixtures/bert_reference.py` prints. */
 function assertMatches(bert, reference) {
@@ -36,7 +39,7 @@ function assertMatches(bert, reference) {
 
 for (const family of ["bert", "roberta", "xlm-roberta", "camembert", "distilbert", "modernbert"]) {
   Deno.test(`a tiny ${family} has the ids, states and gradients of transformers, fused and stock`, async () => {
-    using bert = await open({ file: fixture(family) });
+    using bert = await open({ file: fixture(family), ...AS_WRITTEN });
     const reference = JSON.parse(Deno.readTextFileSync(`${fixture(family)}/reference.json`));
     assertMatches(bert, reference);
     withStockOps(() => assertMatches(bert, reference));
@@ -67,6 +70,7 @@ Deno.test("a ByteLevel reads spaces inside a Sequence too, and where it adds the
   const reference = JSON.parse(Deno.readTextFileSync(`${fixture("roberta")}/reference.json`));
   using nested = await open({
     file: withPreTokenizer(folder, (bytes) => inSequence(inSequence(bytes))),
+    ...AS_WRITTEN,
   });
   assertMatches(nested, reference);
 
@@ -130,7 +134,7 @@ for (const hub of REAL) {
     ["transformers-python"],
     `${hub} has the ids, states and gradients of transformers`,
     async () => {
-      using bert = await open({ hub });
+      using bert = await open({ hub, ...AS_WRITTEN });
       const script = packagePath("tests", "fixtures", "bert_reference.py");
       const { out, err } = await run("transformers-python", [script, cachePath("hub", hub)]);
       assert(out, err);
@@ -150,4 +154,29 @@ Deno.test("tokenised words get back the spaces of running text", () => {
   );
   assertEquals(written("the dogs ' well - known ' trick '"), "the dogs' well-known 'trick'");
   assertEquals(written("`` Go -LRB- now -RRB- ''"), "``Go -LRB-now-RRB-''");
+});
+
+Deno.test("words are spaced by their script", () => {
+  for (const text of ["猫|が|寝|た|。", "แมว|นอน", "¿|Qué pasa|?", "Il mange l'|avocat|."]) {
+    const words = text.split(/[ |]/);
+    const marks = { start: "", space: " ", word: "|" };
+    assertEquals(spacingByScript(words).map((at, i) => marks[at] + words[i]).join(""), text);
+  }
+});
+
+Deno.test("a new model spaces words by their script, and a stored one as it learned to", async () => {
+  const file = fixture("roberta");
+  using bert = await open({ file });
+  const spec = { kind: "bert", file, subword: "first", tunedLayers: null, rateShare: 1 };
+  const vectors = (state, byScript?) => {
+    const parameters = new Parameters({ weights: bert.parameters.snapshot() });
+    const words = buildWords([{ ...spec, pretrained: true, byScript }], [state], parameters);
+    const found = tf.tidy(() => words.embed([{ words: ["l'", "eau"] }]).arraySync());
+    parameters.dispose();
+    return found;
+  };
+  const stored = { ...bert.state, spaced: "always" };
+  assertEquals(vectors(bert.state), vectors(stored, true));
+  assertEquals(vectors(stored), vectors(bert.state, false));
+  assertNotEquals(vectors(stored), vectors(bert.state));
 });

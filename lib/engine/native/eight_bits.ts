@@ -1,15 +1,42 @@
 /** Products in 8 bits, by `kernels/eight_bits.h`. A matrix of weights is rounded at its first use. */
-import { differentiable } from "../gradient.ts";
+import type { Weight } from "../../support/safetensors.ts";
+import { differentiable, withoutGradient } from "../gradient.ts";
 import { allowed } from "../scope.ts";
 import { integer, type Tensor, tf } from "../tfjs.ts";
 import { NOTHING, op } from "./raw.ts";
-import type { Current } from "./variable.ts";
+import { type Current, ResourceVariable } from "./variable.ts";
 
 /** A smaller matrix costs little, and often gives the final scores. */
 const LEAST_SIDE = 256;
 
-export function takesEightBits(W: Current): boolean {
-  return allowed.eightBits && W.forms !== undefined && W.shape.every((side) => side >= LEAST_SIDE);
+const isLarge = (shape: number[]): boolean => shape.every((side) => side >= LEAST_SIDE);
+
+/** The value of a variable that holds only the rounded form of a matrix. */
+type Rounded = Current & { columns?: number };
+
+export function takesEightBits(W: Rounded): boolean {
+  return W.columns !== undefined || allowed.eightBits && W.forms !== undefined && isLarge(W.shape);
+}
+
+export function roundedWeight(matrix: Weight): Weight {
+  if (!isLarge(matrix.shape)) return matrix;
+  return withoutGradient(() => {
+    const form = op("ParselabToEightBits", [tf.tensor(matrix.values, matrix.shape)]);
+    return { shape: form.shape, values: form.dataSync<"float32">(), rounded: true };
+  });
+}
+
+export class RoundedVariable extends ResourceVariable {
+  readonly #columns: number;
+
+  constructor([, columns]: number[], rounded: Float32Array) {
+    super([rounded.length], rounded);
+    this.#columns = columns;
+  }
+
+  override get value(): Rounded {
+    return Object.assign(super.value, { columns: this.#columns });
+  }
 }
 
 function rounded(W: Current, kernel: string): Tensor {
@@ -19,7 +46,8 @@ function rounded(W: Current, kernel: string): Tensor {
 }
 
 /** x·W + b, with a gradient for x alone. */
-export function eightBitAffine(x: Tensor, W: Tensor, b: Tensor = NOTHING): Tensor {
+export function eightBitAffine(x: Tensor, W: Rounded, b: Tensor = NOTHING): Tensor {
+  if (W.columns) return op("ParselabEightBitAffine", [x, W, integer(W.columns), b]);
   const [input, output] = W.shape;
   const product = (rows: Tensor, kernel: string, columns: number, bias: Tensor): Tensor =>
     op("ParselabEightBitAffine", [rows, rounded(W, kernel), integer(columns), bias]);

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { type HubModel, openHubModel } from "../../corpora/hub.ts";
 import { ParselabError } from "../../support/errors.ts";
-import { exists, readBytes, sha256 } from "../../support/files.ts";
-import { decodeWeights, type Weights } from "../../support/safetensors.ts";
+import { exists, readBytes } from "../../support/files.ts";
+import { openWeights, type Weights } from "../../support/safetensors.ts";
 import { readJson, validate, z } from "../../support/schema.ts";
 import { WEIGHT_FILE } from "../origin.ts";
 import { EncoderConfig, type Family } from "./families/family.ts";
@@ -27,7 +27,7 @@ export async function openEncoder(source: { hub?: string; file?: string }): Prom
   };
 }
 
-function weightFile(files: EncoderFiles): Promise<string> {
+export function weightFile(files: EncoderFiles): Promise<string> {
   return files.file(
     WEIGHT_FILE,
     "parselab reads neither PyTorch's pytorch_model.bin nor weights in several files. " +
@@ -101,23 +101,12 @@ export async function readTokenizer(files: EncoderFiles): Promise<unknown> {
 /** It leaves out the heads of pre-training, and PyTorch's buffers. */
 const ENCODER_WEIGHT = /^(embeddings|encoder|transformer|layers|final_norm)\..*(weight|bias)$/;
 
-function buffersOf(weights: Weights): Set<ArrayBuffer> {
-  return new Set(weights.values().map(({ values }) => values.buffer as ArrayBuffer));
-}
-
-/** The collector would come only after training has reached its peak of memory. */
-function free(buffers: Iterable<ArrayBuffer>): void {
-  for (const buffer of buffers) buffer.transfer(0);
-}
-
-/** The weights under our names, with the subword table as `table`. */
-export async function readWeights(
-  files: EncoderFiles,
+/** The weights under our names, with the subword table as `table`. Each is read when it is used. */
+export function readWeights(
+  path: string,
   { family, fields }: Kind,
   config: EncoderConfig,
-): Promise<{ weights: Weights; digest: string }> {
-  const path = await weightFile(files);
-  const bytes = await readBytes(path);
+): Weights {
   const plain = (name: string): string => {
     const inner = name.startsWith(family.prefix) ? name.slice(family.prefix.length) : name;
     // Older files say gamma and beta.
@@ -125,14 +114,12 @@ export async function readWeights(
   };
   const wanted = (name: string): boolean => ENCODER_WEIGHT.test(plain(name));
   const theirs: Weights = new Map(
-    decodeWeights(bytes, path, wanted).weights.entries()
-      .map(([name, weight]) => [plain(name), weight]),
+    openWeights(path, wanted).entries().map(([name, weight]) => [plain(name), weight]),
   );
-  const digest = sha256(bytes);
-  free([bytes.buffer]);
-  const read = buffersOf(theirs);
   const renaming = new Renaming(theirs, path);
   family.rename(renaming, config, fields);
-  free(read.difference(buffersOf(renaming.ours)));
-  return { weights: renaming.ours, digest };
+  const { shape } = renaming.ours.get("table")!;
+  const expected = [config.vocab_size, config.hidden_size];
+  if (`${shape}` === `${expected}`) return renaming.ours;
+  throw new ParselabError(`the subword table is [${shape}], and config.json says [${expected}]`);
 }

@@ -7,8 +7,7 @@ import type { Initialiser, Parameters } from "../../engine/parameters.ts";
 import type { tf } from "../../engine/tf.ts";
 import { BERT_INITIALISER, type BertConfig } from "../../nn/bert.ts";
 import { range } from "../../support/arrays.ts";
-import { ParselabError } from "../../support/errors.ts";
-import type { Weights } from "../../support/safetensors.ts";
+import { lazyWeight, type Weights } from "../../support/safetensors.ts";
 
 export const REST = "rest";
 const PARTS = ["used", REST];
@@ -28,18 +27,17 @@ function partRows(size: number, used: readonly number[]): { rows: Int32Array; he
 export function splitTable(weights: Weights, config: BertConfig, used: readonly number[]): void {
   const { vocab_size: size, hidden_size: width } = config;
   const table = weights.get("table")!;
-  if (`${table.shape}` !== `${[size, width]}`) {
-    throw new ParselabError(
-      `the subword table is [${table.shape}], and config.json says [${size},${width}]`,
-    );
-  }
   weights.delete("table");
   partRows(size, used).forEach(({ rows, height }, part) => {
-    const values = new Float32Array(height * width);
-    rows.forEach((row, id) =>
-      row && values.set(table.values.subarray(id * width, (id + 1) * width), row * width)
-    );
-    weights.set(PARTS[part], { shape: [height, width], values });
+    const copied = (): Float32Array => {
+      const whole = table.values;
+      const values = new Float32Array(height * width);
+      rows.forEach((row, id) =>
+        row && values.set(whole.subarray(id * width, (id + 1) * width), row * width)
+      );
+      return values;
+    };
+    weights.set(PARTS[part], lazyWeight([height, width], copied));
   });
 }
 
