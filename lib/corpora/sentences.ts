@@ -7,36 +7,38 @@ import { type Format, streamItems } from "../support/lines.ts";
 import { z } from "../support/schema.ts";
 import { conllFormat } from "../treebank/conll.ts";
 import { formsOf } from "../treebank/dependency.ts";
-import { type FormatFlags, type InputFormat, openSource } from "../treebank/formats.ts";
+import {
+  type FormatFlags,
+  INPUT_FORMATS,
+  type InputFormat,
+  openSource,
+  proseReader,
+  recordReader,
+  type TextSplitter,
+  UNTOKENISED,
+} from "../treebank/formats.ts";
 import { readTrees } from "../treebank/prepare.ts";
 import { lineFormat, splitText, textFormat } from "../treebank/raw_text.ts";
-import { jsonlFormat, type TextRecord } from "../treebank/records.ts";
+import type { TextRecord } from "../treebank/records.ts";
 import { checkWords, type Tokens } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
-import { tokensFormat } from "../treebank/tokens.ts";
 import { wordsOf } from "../treebank/tree.ts";
-
-const FORMATS = ["text", "lines", "tokens", "jsonl", "csv", "conllu", "brackets"] as const;
 
 export const TextFiles = z.array(z.string(), 'give a list of files, as in ["text.txt"]').min(1);
 
 /** How a run's text is written, where its files do not show that. As the flags of `parse`. */
 export const TEXT_SETTINGS = {
-  input: z.enum(FORMATS).optional(),
+  input: z.enum(INPUT_FORMATS).optional(),
   field: z.string().optional(),
   conventions: z.string().optional(),
 };
-
-interface Splitter extends Record<"text" | "lines", Format<Tokens>> {
-  split(text: string): Tokens[];
-}
 
 export interface TextReading extends FormatFlags {
   /** Those of bracketed trees. */
   readonly conventions?: string;
   /** Whose rules split running text, unless there is a `splitter`. English by default. */
   readonly language?: string;
-  splitter?(): Splitter;
+  splitter?(): TextSplitter;
   readonly signal?: AbortSignal;
 }
 
@@ -71,10 +73,10 @@ export async function formatOf(path: string, reading: TextReading): Promise<Inpu
 
 /** A setting that no file needs shows that the user means another format, or another file. */
 export function checkSettings(formats: readonly InputFormat[], reading: TextReading): void {
-  const uses: [keyof TextReading, InputFormat[]][] = [
+  const uses: [keyof TextReading, readonly InputFormat[]][] = [
     ["field", ["jsonl", "csv"]],
     ["conventions", ["brackets"]],
-    ["language", ["text", "lines", "jsonl", "csv"]],
+    ["language", UNTOKENISED],
   ];
   for (const [name, fitting] of uses) {
     if (reading[name] === undefined || formats.some((format) => fitting.includes(format))) continue;
@@ -86,7 +88,7 @@ export function checkSettings(formats: readonly InputFormat[], reading: TextRead
   }
 }
 
-function splitterFor({ splitter, language = "en" }: TextReading): Splitter {
+function splitterFor({ splitter, language = "en" }: TextReading): TextSplitter {
   return splitter?.() ?? {
     text: textFormat(language),
     lines: lineFormat(language),
@@ -94,7 +96,7 @@ function splitterFor({ splitter, language = "en" }: TextReading): Splitter {
   };
 }
 
-function inRecords(records: Format<TextRecord>, splitter: Splitter): Format<Tokens> {
+function inRecords(records: Format<TextRecord>, splitter: TextSplitter): Format<Tokens> {
   return (source, emit) =>
     records(source, (record) => {
       const { line } = record;
@@ -110,22 +112,16 @@ async function readerOf(
   format: Exclude<InputFormat, "brackets">,
   reading: TextReading,
 ): Promise<Format<Tokens>> {
-  const { field = "text" } = reading;
+  const splitter = (): TextSplitter => splitterFor(reading);
   switch (format) {
-    case "text":
-    case "lines":
-      return splitterFor(reading)[format];
-    case "tokens":
-      return tokensFormat;
     case "conllu":
       return (source, emit) =>
         conllFormat(source, ({ tree, line }) => emit({ words: formsOf(tree), line }));
     case "jsonl":
-      return inRecords(jsonlFormat(field), splitterFor(reading));
-    case "csv": {
-      const { csvFormat } = await import("../treebank/csv_records.ts");
-      return inRecords(csvFormat(field), splitterFor(reading));
-    }
+    case "csv":
+      return inRecords(await recordReader(format, reading), splitter());
+    default:
+      return await proseReader(format, splitter);
   }
 }
 
