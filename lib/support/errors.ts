@@ -27,9 +27,15 @@ export class ParselabError extends Error {
   }
 }
 
-/** An error in the form `file:line: cause`. */
-export function errorAt(source: string, line: number, cause: string): ParselabError {
-  return new ParselabError(`${source}:${line}: ${cause}`);
+/** An error in the form `file:line: fault`. */
+export class LineError extends ParselabError {
+  constructor(source: string, readonly line: number, readonly fault: string) {
+    super(`${source}:${line}: ${fault}`);
+  }
+}
+
+export function errorAt(source: string, line: number, cause: string): LineError {
+  return new LineError(source, line, cause);
 }
 
 export function messageOf(error: unknown): string {
@@ -49,9 +55,17 @@ export function inNotebook(): boolean {
   }
 }
 
+/** Whether `reproduce` is executing this notebook, for a page that others will read later. */
+export function isUnattended(): boolean {
+  return inNotebook() && Boolean(Deno.env.get("PARSELAB_UNATTENDED"));
+}
+
 /** Tells the user something: on standard error, except in a notebook, where that looks like a fault. */
 export function notify(message: string): void {
-  (inNotebook() ? console.log : console.error)(withoutSecrets(message));
+  const text = withoutSecrets(message);
+  // The kernel's own standard error is the terminal, and not the cell.
+  if (isUnattended()) Deno.stderr.writeSync(new TextEncoder().encode(`${text}\n`));
+  else (inNotebook() ? console.log : console.error)(text);
 }
 
 /** An older Deno would fail later, for want of some function. */

@@ -19,6 +19,8 @@ export interface LineReader {
    */
   part?(text: string, number: number): void;
   end?(lines: number): void;
+  /** Whether a NUL may stand in a line, as in scraped prose. Elsewhere it shows a damaged file. */
+  readonly takesNul?: boolean;
 }
 export type Format<T> = (source: string, emit: (item: T) => void) => LineReader;
 
@@ -101,12 +103,9 @@ async function* runsOf(
   yield { bytes: Buffer.concat([...pending, Buffer.of(LF)]), isPart: false };
 }
 
-function isText(bytes: Buffer): boolean {
-  return isUtf8(bytes) && !bytes.includes(0);
-}
-
 /** The lines of a run, up to any that is not text, and what is wrong with that one. */
-function decode(run: Buffer): { lines: string[]; fault?: string } {
+function decode(run: Buffer, takesNul = false): { lines: string[]; fault?: string } {
+  const isText = (bytes: Buffer): boolean => isUtf8(bytes) && (takesNul || !bytes.includes(0));
   if (isText(run)) return { lines: splitLines(run.toString()) };
   const all = splitLines(run.toString("latin1")).map((line) => Buffer.from(line, "latin1"));
   const bad = all.findIndex((line) => !isText(line));
@@ -144,7 +143,7 @@ export async function* streamItems<T>(
   const tooLong = (): Error => errorAt(source, number, "the line is over 64 MB");
   try {
     for await (const run of runsOf(checked(bytes, source), reader.part !== undefined, tooLong)) {
-      const { lines, fault } = decode(run.bytes);
+      const { lines, fault } = decode(run.bytes, reader.takesNul);
       for (const line of lines) {
         const text = midLine ? line : withoutMark(line);
         midLine = run.isPart;

@@ -21,6 +21,7 @@ const SIGNATURES: [pattern: RegExp, kind: string, advice: string][] = [
   [/^7z\xbc\xaf/, "a 7z archive", UNPACK],
   [/^.{99}\0.{157}ustar/s, "a tar archive", "unpack it first"],
   [/^PAR1[^ -~]/, "a Parquet table", "write it as CSV or JSON Lines"],
+  [/^.{0,200}([^\0]\0){4}/s, "not UTF-8 text, and may be UTF-16", "save or convert it as UTF-8"],
 ];
 
 /** What a file that starts with these bytes is, and what to do, if it is a known kind. */
