@@ -38,11 +38,11 @@ export async function runStudy(
   given: ExperimentOptions,
 ): Promise<Results> {
   checkOptions("runExperiment", given, ["scale", "train", "only", "seeds", "real"]);
-  const { name, grid } = study;
-  const wanted = given.scale ?? grid?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
+  const { name, own } = study;
+  const wanted = given.scale ?? own?.scale ?? (Deno.env.get("PARSELAB_SCALE") || "compact");
   const scale = scaleOf(wanted);
   const experiment = experimentOf(study, scale, given);
-  const options = { ...given, scale, train: given.train ?? (grid && "missing") };
+  const options = { ...given, scale, train: given.train ?? (own && "missing") };
 
   let plan = await planExperiment(name, experiment, options);
   if ([...plan.runs, ...plan.evaluations].some(({ due }) => due)) {
@@ -55,7 +55,7 @@ export async function runStudy(
   }
   const results = resultsOf(name, scale, experiment, plan);
   if (results.missing.length > 0 && options.only === undefined) {
-    const command = grid
+    const command = own
       ? 'give { train: "missing" }'
       : `deno task parselab run ${name} --scale ${scale} [--only ROW]`;
     notify(

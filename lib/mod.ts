@@ -11,7 +11,7 @@ import type { TrainOptions } from "./runs/train.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./parsing/parser.ts";
 import type { WordOrderer } from "./parsing/word_orderer.ts";
 import type { Trained } from "./runs/store.ts";
-import type { Results } from "./experiments/experiment.ts";
+import type { Results, Study } from "./experiments/experiment.ts";
 import type { ExperimentOptions } from "./experiments/options.ts";
 import type { Grid } from "./experiments/grid.ts";
 import { checkDeno, ParselabError } from "./support/errors.ts";
@@ -41,10 +41,23 @@ export { type Reliability, reliability } from "./evaluate/calibration.ts";
 export { compare, type Comparison } from "./analysis/compare.ts";
 export { summarise } from "./experiments/summary.ts";
 export { judge, verdictRows } from "./experiments/claims.ts";
+/**
+ * What a study stands on, beyond a grid: see docs/your-own-experiment.md.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { kit, runExperiment } from "./lib/mod.ts";
+ *
+ * const results = await runExperiment("across_papers", { scale: "compact" });
+ * assert.equal(kit.seedsOf(results, "phrases").length, 3);
+ * ```
+ */
+export * as kit from "./kit.ts";
 export { jointTable } from "./studies/joint_vs_monolingual/table.ts";
 export { pairTable } from "./studies/pair_matrix/table.ts";
 export { samplingShares } from "./train/mixture.ts";
-export { published } from "./experiments/published.ts";
+export { published } from "./experiments/results.ts";
 
 export { drawTree } from "./display/tree.ts";
 export { drawArcs, drawConnections } from "./display/arcs.ts";
@@ -130,7 +143,7 @@ export async function train(task: Task, options: TrainOptions): Promise<Trained>
 
 /**
  * An experiment's records. For one of parselab's own, by name, it starts no long run unless
- * `options.train` allows that. For a grid of the caller's it trains the runs that have no record.
+ * `options.train` allows that. For a grid or study of the caller's it trains the runs that have no record.
  *
  * @example
  * ```ts
@@ -142,7 +155,7 @@ export async function train(task: Task, options: TrainOptions): Promise<Trained>
  * ```
  */
 export async function runExperiment(
-  experiment: string | Grid,
+  experiment: string | Grid | Study,
   options: ExperimentOptions = {},
 ): Promise<Results> {
   const study = await (await import("./studies/registry.ts")).studyOf(experiment);

@@ -6,7 +6,9 @@ import { packagePath } from "../lib/support/paths.ts";
 import { run, scratch } from "./support/harness.ts";
 
 const ROOMS = `support treebank decode evaluate corpora setup engine nn network words models parsing
-  train runs experiments display analysis web api.ts mod.ts parts.ts studies site cli`.split(/\s+/);
+  train runs experiments display analysis web api.ts kit.ts mod.ts parts.ts studies site cli`.split(
+  /\s+/,
+);
 
 const LIB = packagePath("lib");
 
@@ -40,6 +42,15 @@ Deno.test("a folder of lib imports only from those before it", () => {
     "mod.ts studies/pair_matrix/table.ts",
     "mod.ts studies/registry.ts",
   ]);
+});
+
+Deno.test("a study imports only what a user's file can, and other studies", () => {
+  // The registry is no study: it is how the rooms below find them.
+  const exempt = /^studies\/(registry\.ts|english\/|shipped\/)/;
+  const own = IMPORTS.filter(([from]) => roomOf(from) === "studies" && !exempt.test(from));
+  assert(own.length > 30);
+  const isOpen = (to) => ["mod.ts", "parts.ts", "studies"].includes(roomOf(to)) && !exempt.test(to);
+  assertEquals(own.filter(([, to]) => !isOpen(to)), []);
 });
 
 Deno.test("the manual lists the folders in that order", () => {

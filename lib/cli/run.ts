@@ -1,9 +1,8 @@
 /** `parselab run`: one of our studies or a user's file, here, in several processes or on Slurm. */
 import { runStudy } from "../api.ts";
 import type { Recorded } from "../experiments/experiment.ts";
-import { gridIn } from "../experiments/grid.ts";
-import { type Job, jobsOf, type Launch, launchOf } from "../experiments/jobs.ts";
-import { runLocally } from "../experiments/local.ts";
+import { experimentIn } from "../experiments/grid.ts";
+import { type Job, jobsOf, type Launch, launchOf, runLocally } from "../experiments/jobs.ts";
 import {
   describeCost,
   describeStandIns,
@@ -122,8 +121,8 @@ export async function run(which: string, sbatch: string[], flags: Flags): Promis
   if (on === "slurm") Deno.env.set("PARSELAB_DEVICE", "cpu");
 
   const file = /\.m?[jt]s$/.test(which) ? userPath(which) : undefined;
-  const study = await studyOf(file ? await gridIn(file) : which);
-  const scale = scaleOf(flags.scale ?? study.grid?.scale);
+  const study = await studyOf(file ? await experimentIn(file) : which);
+  const scale = scaleOf(flags.scale ?? study.own?.scale);
   const options = { scale, only, seeds, real: realFiles(flags.real), train: "missing" } as const;
   const experiment = experimentOf(study, scale, options);
   const planned = async (): Promise<Plan> =>

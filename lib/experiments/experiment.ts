@@ -5,8 +5,9 @@ import type { PartSpecs } from "../runs/parts.ts";
 import type { Pretraining } from "../runs/pretraining.ts";
 import type { EvaluationRecord, RunRecord } from "../runs/record.ts";
 import type { RunSpec } from "../runs/spec.ts";
-import type { VerdictLine } from "./claims.ts";
-import type { Grid } from "./grid.ts";
+import type { Claim } from "./claims.ts";
+
+export type { Rivals } from "./claims.ts";
 
 export interface Labelled {
   /** The row of the table that it belongs to. A row has a run for each of its seeds. */
@@ -41,35 +42,6 @@ export function withSeeds(run: DeclaredRun, seeds: readonly number[]): DeclaredR
   }));
 }
 
-/** What is said of a claim, whatever it compares. */
-export interface Declaration {
-  readonly claim: string;
-  /** Whether the paper makes the claim, or we do. */
-  readonly source?: "paper" | "ours";
-  /** The effect that the paper reports, if it gives one. */
-  readonly published?: number;
-  /** Set if the claim was made once its results had been seen. Its verdict then says so. */
-  readonly afterResults?: boolean;
-}
-
-export interface Rivals {
-  readonly better: string;
-  readonly worse: string;
-}
-
-/** That one row scores above another on the test set. */
-export interface Claim extends Declaration, Rivals {
-  /** The same two rows with more training, which show whether that changes the verdict. */
-  readonly longer?: Rivals;
-}
-
-/** That a row's test score is above a level, in sentences of at most `longest` words. */
-export interface Threshold extends Declaration {
-  readonly row: string;
-  readonly above: number;
-  readonly longest: number;
-}
-
 /** A file or folder of words that rows read in place of the paper's, which we cannot ship. */
 export interface StandIn {
   /** By which the real one is given. */
@@ -85,7 +57,6 @@ export interface Experiment {
   readonly runs: readonly DeclaredRun[];
   readonly evaluations?: readonly DeclaredEvaluation[];
   readonly claims?: readonly Claim[];
-  readonly thresholds?: readonly Threshold[];
   /** The licensed corpora that it uses where they are linked. */
   readonly licensed?: readonly string[];
   /** The rows of each of the paper's tables, by a name that `only` takes, such as "table-1". */
@@ -93,15 +64,13 @@ export interface Experiment {
   readonly standIns?: readonly StandIn[];
 }
 
-/** An experiment at every scale: one of parselab's own, or a user's grid. */
+/** An experiment at every scale: parselab's own, a user's, or what a grid becomes. */
 export interface Study {
   /** Names its table. */
   readonly name: string;
   at(scale: Scale): Experiment;
-  /** Where its claims are about more than the test scores of two rows. */
-  verdicts?(results: Results): VerdictLine[];
-  /** The user's grid that it was made from. */
-  readonly grid?: Grid;
+  /** Set by parselab on a user's, which trains what it lacks: the scale that it names, if any. */
+  readonly own?: { readonly scale?: Scale };
 }
 
 export interface Recorded<Record> {
@@ -128,5 +97,4 @@ export interface Results {
   /** The labels that lack a record. */
   readonly missing: readonly string[];
   readonly claims: readonly Claim[];
-  readonly thresholds?: readonly Threshold[];
 }

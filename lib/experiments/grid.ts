@@ -8,7 +8,8 @@ import { ParselabError, quote } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
 import { validate, z } from "../support/schema.ts";
-import { type Claim, type Experiment, type Study, withSeeds } from "./experiment.ts";
+import type { Claim, Rivals } from "./claims.ts";
+import { type Experiment, type Study, withSeeds } from "./experiment.ts";
 
 export interface Grid extends Omit<Choices, "seed"> {
   /** Names its table. */
@@ -19,7 +20,7 @@ export interface Grid extends Omit<Choices, "seed"> {
   /** 1, 2 and 3 by default. */
   readonly seeds?: readonly number[];
   /** By default, that each later row beats the first. */
-  readonly claims?: readonly Claim[];
+  readonly claims?: readonly (Claim & Rivals)[];
 }
 
 const ROW = "give a row's name";
@@ -60,9 +61,8 @@ function gridAt(grid: Grid, scale: Scale): Experiment {
     others.map((better) => ({ claim: `${better} beats ${first}`, better, worse: first }));
   const unknown = claims.flatMap((claim) => [claim, claim.longer ?? claim])
     .flatMap(({ better, worse }) => [better, worse])
-    .find((row) => !names.includes(row));
+    .find((row) => !names.includes(row!));
   const fault = [
-    !/^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(name ?? "") && "its name must suit a file",
     names.length === 0 && "it has no rows",
     names.some((row) => row.includes("@")) && "@ cannot stand in a row's name, as it marks a seed",
     new Set(seeds).size !== (seeds.length || 1) && "its seeds must be one or more, all different",
@@ -92,13 +92,13 @@ export async function gridStudy(given: Grid): Promise<Study> {
     async ([row, own]) => [row, await withModelsAtHand(own)],
   );
   const grid = { ...await withModelsAtHand(given), rows: Object.fromEntries(rows) };
-  return { name: grid.name, at: (scale) => gridAt(grid, scale), grid };
+  return { name: grid.name, at: (scale) => gridAt(grid, scale), own: { scale: grid.scale } };
 }
 
 /** The default export of a user's file, which may also define words and losses. */
-export async function gridIn(file: string): Promise<Grid> {
+export async function experimentIn(file: string): Promise<Grid | Study> {
   if (!exists(file)) throw new ParselabError(`${file}: no such file`);
-  const { default: grid } = await import(pathToFileURL(file).href);
-  if (typeof grid === "object" && grid !== null) return grid;
+  const { default: given } = await import(pathToFileURL(file).href);
+  if (typeof given === "object" && given !== null) return given;
   throw new ParselabError(`${file} must end with: export default { name, task, corpus, rows }`);
 }

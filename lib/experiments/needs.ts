@@ -69,11 +69,22 @@ export function describeCost({ run, record, pretraining }: PlannedRun): string {
 /** How many missing runs are named. */
 const LISTED = 20;
 
+function describeScoring({ label, members }: Plan["evaluations"][number]): string {
+  const absent = members.filter(({ run }) => !isTrained(run.hash));
+  if (absent.length === 0) return "an evaluation";
+  const seconds = sum(
+    absent.map(({ run, record }) => record?.seconds ?? estimateSeconds(run.spec)),
+  );
+  return `an evaluation, for which --only ${label} first trains ${absent.length} run(s) ` +
+    `(${describeDuration(seconds)}) and replaces any records of them`;
+}
+
 /** A line for each of these labels, with its cost. */
-export function describeMissing({ runs }: Plan, labels: readonly string[]): string {
+export function describeMissing({ runs, evaluations }: Plan, labels: readonly string[]): string {
   const lines = labels.slice(0, LISTED).map((label) => {
-    const run = runs.find((item) => item.label === label);
-    return `  ${label}: ${run ? describeCost(run) : "an evaluation"}`;
+    const run = runs.find((item) => item.label === label && !item.record);
+    const scoring = evaluations.find((item) => item.label === label)!;
+    return `  ${label}: ${run ? describeCost(run) : describeScoring(scoring)}`;
   });
   if (labels.length > LISTED) lines.push(`  and ${labels.length - LISTED} more`);
   return lines.join("\n");

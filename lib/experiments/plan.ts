@@ -61,8 +61,10 @@ export async function planExperiment(
         members: members.map(({ run }) => run.hash),
       }, measure);
       const record = await findEvaluation(run.hash, storeAt(scale ?? "compact"));
-      const due = isDue(label, record);
-      // A member may have a record from another machine, and no weights in this cache.
+      // A member may have a record from another machine, and no weights in this cache. Training it
+      // again takes its time and replaces that record, so the evaluation must be asked for by name.
+      const retrains = members.some(({ record, run }) => record && !isTrained(run.hash));
+      const due = isDue(label, record) && !(retrains && train === "missing" && only === undefined);
       for (const member of due ? members : []) {
         member.due ||= !member.record || !isTrained(member.run.hash);
       }

@@ -1,4 +1,4 @@
-/** An experiment's records, and its table, which is a function of them. */
+/** An experiment's records and its table, which is a function of them; and the papers' tables. */
 import { join } from "node:path";
 import type { Scale } from "../models/presets.ts";
 import type { EvaluationSpec, Measure } from "../runs/evaluation.ts";
@@ -9,6 +9,8 @@ import { storeAt } from "../runs/store.ts";
 import * as aq from "../support/arquero.ts";
 import { toCsv } from "../support/csv.ts";
 import { exists, writeAtomically } from "../support/files.ts";
+import { packagePath } from "../support/paths.ts";
+import { validate, z } from "../support/schema.ts";
 import { type Experiment, labelOf, type Recorded, type Results } from "./experiment.ts";
 import type { Plan } from "./plan.ts";
 
@@ -31,7 +33,6 @@ export function resultsOf(name: string, scale: Scale, experiment: Experiment, pl
     declared: experiment.runs.map(labelOf),
     missing: [...new Set(all.filter(({ record }) => !record).map(labelOf))],
     claims: experiment.claims ?? [],
-    thresholds: experiment.thresholds,
   };
 }
 
@@ -87,4 +88,35 @@ export async function writeTable(results: Results): Promise<void> {
   const tables = join(storeAt(scale), "tables");
   const path = join(tables, scale === "compact" ? "" : scale, `${name}.csv`);
   if (!exists(path) || await Deno.readTextFile(path) !== text) await writeAtomically(path, text);
+}
+
+const Tables = z.record(
+  z.string(),
+  z.object({
+    caption: z.string(),
+    rows: z.array(z.record(z.string(), z.union([z.string(), z.number(), z.null()]))),
+  }),
+);
+
+export type PublishedTable = z.infer<typeof Tables>[string];
+
+/**
+ * A table of one of the papers, with a caption that marks it as published.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { published } from "./lib/mod.ts";
+ *
+ * const { caption, rows } = published("kitaev-1");
+ * assert.match(caption, /^Published: Kitaev/);
+ * assert.equal(rows.find(({ row }) => row === "elmo")?.F1, 95.21);
+ * ```
+ */
+export function published(
+  name: `kitaev-${1 | 2 | 3 | 4 | 5 | 6}` | `wang-${1 | 2}`,
+): PublishedTable {
+  const path = packagePath("data", "published.json");
+  const { caption, rows } = validate(Tables, JSON.parse(Deno.readTextFileSync(path)), path)[name];
+  return { caption: `Published: ${caption}`, rows };
 }

@@ -7,14 +7,17 @@ import {
   pooledVariance,
   type SeedVariance,
 } from "../evaluate/estimate.ts";
+import { byTreebank } from "../runs/joint.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { corpusName } from "../runs/spec.ts";
 import { mean, variance } from "../support/arrays.ts";
 import type { Results } from "./experiment.ts";
 
-/** The records of a row, one for each of its seeds. */
-export function seedsOf({ rows }: Results, name: string): RunRecord[] {
-  return rows.filter((run) => run.name === name).map(({ record }) => record);
+/** The records of a row, one for each of its seeds; of a joint row, with one treebank's scores. */
+export function seedsOf({ rows }: Results, name: string, treebank?: string): RunRecord[] {
+  const records = rows.filter((run) => run.name === name).map(({ record }) => record);
+  if (!treebank) return records;
+  return records.flatMap(byTreebank).filter(({ spec }) => spec.corpus === treebank);
 }
 
 /** `outside` is out of domain. */
@@ -55,20 +58,14 @@ export function pool({ rows, evaluations }: Results): Map<string, Pooled> {
   return pooled;
 }
 
-export type Lender = (metric: Metric, split: Split) => SeedVariance | undefined;
-
 /** A row with one seed borrows from its like: the experiment's rows of the same metric. */
-export function lenderOf(pooled: Map<string, Pooled>): Lender {
-  const known = new Map<string, SeedVariance | undefined>();
-  return (metric, split) => {
-    const key = `${metric} ${split}`;
-    if (!known.has(key)) {
-      const like = [...pooled.values()].filter((row) => row.metric === metric);
-      const counts = like.map((row) => row[split].map(({ counts }) => counts));
-      known.set(key, pooledVariance(counts, metric));
-    }
-    return known.get(key);
-  };
+export function lenderOf(
+  pooled: Map<string, Pooled>,
+  metric: Metric,
+  split: Split,
+): SeedVariance | undefined {
+  const like = [...pooled.values()].filter((row) => row.metric === metric);
+  return pooledVariance(like.map((row) => row[split].map(({ counts }) => counts)), metric);
 }
 
 export interface RowSummary {
@@ -128,12 +125,15 @@ function scoredBy(metric: Metric, all: Evaluation[], borrowed?: SeedVariance): S
  */
 export function summarise(results: Results): RowSummary[] {
   const pooled = pool(results);
-  const borrow = lenderOf(pooled);
   const trained = [...pooled.values()].filter(({ runs }) => runs.length > 0);
   return trained.map((own) => {
     const { row, metric, runs, seeds } = own;
     const scored = (split: Split): Scored | undefined =>
-      scoredBy(metric, own[split], borrow(metric, split));
+      scoredBy(
+        metric,
+        own[split],
+        own[split].length === 1 ? lenderOf(pooled, metric, split) : undefined,
+      );
     return {
       row,
       corpus: corpusName(runs[0].spec.corpus),

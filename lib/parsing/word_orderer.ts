@@ -1,6 +1,6 @@
 /** A word-ordering model as users hold it. */
 import { withoutGradient } from "../engine/gradient.ts";
-import { openNetwork } from "../models/network.ts";
+import { type Network, openNetwork } from "../models/network.ts";
 import { type WordOrderModel, wordOrderModel } from "../models/word_order/model.ts";
 import { BEAM, bestOrders, type Ordering } from "../models/word_order/ordering.ts";
 import { holdsModel, readModel } from "../network/folder.ts";
@@ -19,20 +19,31 @@ export interface WordOrderer extends Disposable {
   attention(words: readonly string[]): number[][];
 }
 
-export async function openWordOrderer(name: string): Promise<WordOrderer> {
+/** A word-ordering model's bare network, for looking into it or training it further. */
+export async function openOrderingNetwork(
+  name: string,
+): Promise<Network<number> & { model: WordOrderModel; training: Provenance }> {
   const folder = folderCalled(name, ["en-word-order"]);
   const stored = holdsModel(folder) && await readModel(folder);
   if (!stored || !stored.networks["word-order"]) {
     throw new ParselabError(`${name}: neither en-word-order nor a word-ordering model's folder`);
   }
+  const network = openNetwork(wordOrderModel, stored.networks["word-order"]);
+  return Object.assign(network, {
+    model: network.model as WordOrderModel,
+    training: stored.training,
+  });
+}
+
+export async function openWordOrderer(name: string): Promise<WordOrderer> {
   const held = new DisposableStack();
-  const network = held.use(openNetwork(wordOrderModel, stored.networks["word-order"]));
+  const network = held.use(await openOrderingNetwork(name));
   const model = (): WordOrderModel => {
-    if (!held.disposed) return network.model as WordOrderModel;
+    if (!held.disposed) return network.model;
     throw new ParselabError("this model has been disposed of; call loadWordOrderer again");
   };
   return {
-    training: stored.training,
+    training: network.training,
     order(bag, options = {}): Ordering[] {
       checkOptions("order", options, ["beam"]);
       const { beam = BEAM } = options;

@@ -1,37 +1,24 @@
-/** What any study of rows and claims shows: its design, its scores and its curves, by its rows' names. */
-import { BLUE, GREY } from "../display/drawing.ts";
-import { errorBars, listAxis } from "../display/effects.ts";
-import { type Figure, figure, learningCurves } from "../display/figure.ts";
-import { type Table, table } from "../display/table.ts";
-import type { Results } from "../experiments/experiment.ts";
-import { type RowSummary, summarise } from "../experiments/summary.ts";
+/** What any study of rows shows: its design, its scores and its curves, by its rows' names. */
+import { figure, kit, learningCurves, type Results, summarise, table } from "../mod.ts";
 
-export function rows({ names = [], rows, scale }: Results): Promise<Table> {
-  const lines = names.map((row) => {
-    const runs = rows.filter(({ name }) => name === row).map(({ record }) => record);
+export function rows(results: Results): Promise<kit.Table> {
+  const { names = [], scale } = results;
+  const lines = names.flatMap((row) => {
+    const runs = kit.seedsOf(results, row);
+    if (runs.length === 0) return [];
     return {
       system: nameOf(row),
       row,
-      seeds: runs.length || undefined,
-      steps: runs[0]?.steps,
-      "weights (M)": runs[0] && runs[0].parameters / 1e6,
+      seeds: runs.length,
+      steps: runs[0].steps,
+      "weights (M)": runs[0].parameters / 1e6,
     };
   });
-  return table(lines, `The rows at the ${scale} scale; dashes mean no training run of its own`);
-}
-
-export function claims({ claims }: Results): Promise<Table> {
-  const lines = claims.map(({ claim, better, worse, source }) => ({
-    claim,
-    "made by": source === "paper" ? "the paper" : "us",
-    "this should beat": nameOf(better),
-    "that": nameOf(worse),
-  }));
-  return table(lines, "The claims");
+  return table(lines, `The rows at the ${scale} scale`);
 }
 
 /** The summaries of those rows that have records, in the order asked for. */
-function summariesOf(results: Results, wanted: readonly string[]): RowSummary[] {
+function summariesOf(results: Results, wanted: readonly string[]): kit.RowSummary[] {
   const all = summarise(results);
   return wanted.flatMap((row) => all.find((summary) => summary.row === row) ?? []);
 }
@@ -41,29 +28,28 @@ export function scores(
   results: Results,
   wanted: readonly string[],
   metric: "f1" | "las",
-): Promise<Figure> {
+): Promise<kit.Figure> {
   const summaries = summariesOf(results, wanted);
   const means = summaries.map(({ test }) => {
     const [low, high] = test!.interval;
     return { at: test!.scores[metric], low, high };
   });
   const seeds = summaries.flatMap(({ row }, place) =>
-    results.rows.filter(({ name }) => name === row)
-      .map(({ record }) => ({ place, score: record.test!.scores[metric] }))
+    kit.seedsOf(results, row).map(({ test }) => ({ place, score: test!.scores[metric] }))
   );
-  const title = `test ${metric.toUpperCase()}, at the ${results.scale} scale`;
+  const title = `test ${metric.toUpperCase()}`;
   return figure({
     data: [{
       name: "mean, with 95% interval",
       mode: "markers",
-      marker: { color: BLUE, size: 9 },
+      marker: { color: kit.BLUE, size: 9 },
       x: means.map(({ at }) => at),
       y: [...means.keys()],
-      error_x: errorBars(means),
+      error_x: kit.errorBars(means),
     }, {
       name: "one seed",
       mode: "markers",
-      marker: { color: GREY, size: 5 },
+      marker: { color: kit.GREY, size: 5 },
       x: seeds.map(({ score }) => score),
       y: seeds.map(({ place }) => place + 0.25),
     }],
@@ -72,9 +58,9 @@ export function scores(
       margin: { l: 290, r: 20, t: 40, b: 50 },
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
       xaxis: { title: { text: title } },
-      yaxis: listAxis(summaries.map(({ row }) => nameOf(row))),
+      yaxis: kit.listAxis(summaries.map(({ row }) => nameOf(row))),
     },
-  }, `Each system's ${title}`);
+  }, `Each system's ${title}, at the ${results.scale} scale`);
 }
 
 /** The first seed of a few rows. The first quarter is left out, since its rise would flatten the rest. */
@@ -82,7 +68,7 @@ export function curves(
   results: Results,
   wanted: readonly string[],
   metric: string,
-): Promise<Figure> {
+): Promise<kit.Figure> {
   const runs = results.rows.filter(({ row }) => wanted.includes(row)).map(({ row, record }) => ({
     row: nameOf(row),
     record: { curve: record.curve.filter(({ step }) => step >= record.steps / 4) },
@@ -95,11 +81,11 @@ export function scales(
   results: Results,
   wanted: readonly string[],
   metric: "f1" | "las",
-): Promise<Table> {
+): Promise<kit.Table> {
   const name = metric.toUpperCase();
   const lines = summariesOf(results, wanted).map(({ row, dev, test }) => {
-    const runs = results.rows.filter((run) => run.name === row);
-    const { parameters, curve, hardware } = runs[0].record;
+    const runs = kit.seedsOf(results, row);
+    const { parameters, curve, hardware } = runs[0];
     return {
       system: nameOf(row),
       seeds: runs.length,

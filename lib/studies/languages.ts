@@ -1,9 +1,5 @@
 /** The ten treebanks of Kitaev et al.'s section 4, and the runs that its two experiments share. */
-import { isLinked, licensedCorpora } from "../corpora/catalogue.ts";
-import type { DeclaredRun } from "../experiments/experiment.ts";
-import type { Scale } from "../models/presets.ts";
-import type { JointSettings } from "../runs/joint.ts";
-import { specify } from "../runs/specify.ts";
+import { kit } from "../mod.ts";
 import { seeded } from "./rows.ts";
 
 /** The largest first. */
@@ -21,13 +17,13 @@ const OPEN = [
 ];
 
 const spmrl = (): string[] =>
-  licensedCorpora().map(({ id }) => id).filter((id) => id.startsWith("spmrl-"));
+  kit.licensedCorpora().map(({ id }) => id).filter((id) => id.startsWith("spmrl-"));
 
 /** The licensed treebanks that an experiment would use, and those that it does use. */
-export function treebanksAt(scale: Scale): { licensed: string[]; treebanks: string[] } {
+export function treebanksAt(scale: kit.Scale): { licensed: string[]; treebanks: string[] } {
   if (scale === "smoke") return { licensed: [], treebanks: ["sample", "sample-qaa", "sample-qab"] };
   const licensed = scale === "paper" ? ["ptb", ...spmrl()] : [];
-  const linked = licensed.filter(isLinked);
+  const linked = licensed.filter(kit.isLinked);
   return { licensed, treebanks: linked.length > 1 ? linked : OPEN };
 }
 
@@ -51,7 +47,7 @@ const TUNED = {
 };
 
 export interface Variation {
-  readonly joint?: Partial<JointSettings>;
+  readonly joint?: kit.Choices["joint"];
   /** A multiple of the usual number of updates. */
   readonly budget?: number;
   readonly pretrained?: boolean;
@@ -62,10 +58,10 @@ export interface Variation {
 /** One model for the treebanks given. Its batch grows with their number, to eight times at most. */
 export function modelOf(
   row: string,
-  scale: Scale,
+  scale: kit.Scale,
   treebanks: readonly string[],
   { joint, budget = 1, pretrained = true, trial }: Variation = {},
-): DeclaredRun {
+): kit.DeclaredRun {
   const corpus = treebanks.join("+");
   const compact = scale === "compact";
   const words = !pretrained ? "characters" : {
@@ -73,7 +69,7 @@ export function modelOf(
     compact: trial?.words ?? `${MINILM}+characters`,
     paper: "bert:google-bert/bert-base-multilingual-cased",
   }[scale];
-  const spec = specify("constituency", {
+  const spec = kit.specify("constituency", {
     corpus,
     scale,
     words,
@@ -94,6 +90,11 @@ export function pairsOf(treebanks: readonly string[]): string[][] {
 }
 
 /** Each treebank alone, with every seed. The noise of the matrix needs two even in a smoke run. */
-export function monolingualRows(scale: Scale, treebanks: readonly string[]): DeclaredRun[] {
+export function monolingualRows(scale: kit.Scale, treebanks: readonly string[]): kit.DeclaredRun[] {
   return treebanks.flatMap((id) => seeded(modelOf(id, scale, [id]), scale, 2));
+}
+
+/** In words, for a claim about them all. */
+export function allOf(treebanks: readonly string[]): string {
+  return `${treebanks.length} treebanks, one for each language`;
 }

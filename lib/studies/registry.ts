@@ -1,5 +1,5 @@
-/** parselab's own studies by name, and the table of all their verdicts. */
-import { rowVerdicts, type VerdictLine } from "../experiments/claims.ts";
+/** How the rooms below find our studies by name, and the table of all their verdicts. */
+import { type VerdictLine, verdictLines } from "../experiments/claims.ts";
 import type { Experiment, Results, Study } from "../experiments/experiment.ts";
 import { type Grid, gridStudy } from "../experiments/grid.ts";
 import { planExperiment } from "../experiments/plan.ts";
@@ -7,7 +7,7 @@ import { resultsOf } from "../experiments/results.ts";
 import type { Scale } from "../models/presets.ts";
 import * as aq from "../support/arquero.ts";
 import { toCsv } from "../support/csv.ts";
-import { ParselabError } from "../support/errors.ts";
+import { ParselabError, quote } from "../support/errors.ts";
 import { studies as across } from "./across_papers/study.ts";
 import { studies as baselines } from "./baselines/study.ts";
 import { studies as ablations } from "./dependency_ablations/study.ts";
@@ -31,44 +31,20 @@ function studyCalled(name: string): Study {
   throw new ParselabError(`no experiment is called "${name}"; there are ${known}`);
 }
 
-/** One of ours by its name, or a user's grid, whose table must not replace one of ours. */
-export async function studyOf(which: string | Grid): Promise<Study> {
+/** One of ours by its name, or a user's grid or study, whose table must not replace one of ours. */
+export async function studyOf(which: string | Grid | Study): Promise<Study> {
   if (typeof which === "string") return studyCalled(which);
-  const study = await gridStudy(which);
-  if (!isExperiment(study.name)) return study;
-  throw new ParselabError(
-    `the experiment "${study.name}": that is the name of one of parselab's own`,
-  );
+  const isStudy = typeof (which as Study)?.at === "function";
+  const study = isStudy ? { ...which as Study, own: {} } : await gridStudy(which as Grid);
+  const fault = !/^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(study.name ?? "")
+    ? "its name must suit a file"
+    : isExperiment(study.name) && "that is the name of one of parselab's own";
+  if (fault) throw new ParselabError(`the experiment ${quote(`${study.name}`)}: ${fault}`);
+  return study;
 }
 
 export function experimentAt(name: string, scale: Scale): Experiment {
   return studyCalled(name).at(scale);
-}
-
-const COLUMNS = [
-  "study",
-  "claim",
-  "source",
-  "published",
-  "ours",
-  "low",
-  "high",
-  "verdict",
-  "detectable",
-  "seeds",
-  "steps",
-  "longer",
-  "longer_steps",
-  "longer_ours",
-  "longer_low",
-  "longer_high",
-  "note",
-];
-
-function rounded(line: VerdictLine): VerdictLine {
-  const cells = Object.entries(line)
-    .map(([key, x]) => [key, typeof x === "number" ? Number(x.toFixed(3)) : x]);
-  return Object.fromEntries(cells);
 }
 
 /** A study's records at the `compact` scale. Nothing is trained, and nothing written. */
@@ -78,12 +54,22 @@ export async function recordedResults(study: string): Promise<Results> {
   return resultsOf(study, "compact", experiment, plan);
 }
 
+const COLUMNS = `study id claim paper source score corpus first_round_of published ours low high
+  verdict detectable seeds steps longer longer_steps longer_ours longer_low longer_high note`;
+
+/** Far past what is ever shown, and short of the digits in which machines differ. */
+function steady(line: VerdictLine): VerdictLine {
+  const cells = Object.entries(line)
+    .map(([key, x]) => [key, typeof x === "number" ? Number(x.toFixed(8)) : x]);
+  return Object.fromEntries(cells);
+}
+
 /** `results/tables/verdicts.csv`: every claim of every study, as its records judge it. */
 export async function verdictsCsv(): Promise<string> {
   const lines: VerdictLine[] = [];
-  for (const { name: study, verdicts = rowVerdicts } of STUDIES) {
-    const own = verdicts(await recordedResults(study));
-    lines.push(...own.map((line) => rounded({ study, longer: "not run", ...line })));
+  for (const { name: study } of STUDIES) {
+    const own = verdictLines(await recordedResults(study));
+    lines.push(...own.map((line) => steady({ study, ...line })));
   }
-  return toCsv(aq.from(lines, COLUMNS));
+  return toCsv(aq.from(lines, COLUMNS.split(/\s+/)));
 }

@@ -1,58 +1,87 @@
 /** What several studies share: rows, claims and the pre-training text. */
 import { join } from "node:path";
-import { isLinked } from "../corpora/catalogue.ts";
-import {
-  type Claim,
-  type DeclaredRun,
-  type StandIn,
-  withSeeds,
-} from "../experiments/experiment.ts";
-import type { Scale } from "../models/presets.ts";
-import { shippedFolder } from "../network/shipped.ts";
-import { type Choices, specify } from "../runs/specify.ts";
-import { folderSetting } from "../support/paths.ts";
+import { kit } from "../mod.ts";
 
 /** The GloVe vectors of the committed runs, as a run's first words. */
 export function gloveExtract(): { words: string; digests: Record<string, string> } {
-  const file = join(folderSetting("PARSELAB_MIRROR") ?? "", "glove", "glove.en.100d.txt.gz");
+  const file = mirrored({ path: "glove/glove.en.100d.txt.gz" });
   const digest = "d18c93a4ad9ebccbabedfd4505a503b874747b107c74eaa44acf857554ea3e5f";
   return { words: `glove:${file}`, digests: { "words.0": digest } };
 }
 
-export type Change = Partial<Choices> & { readonly add?: string };
+export type Change = Partial<kit.Choices> & { readonly add?: string };
 
 /** Wang et al.'s baseline reads GloVe, characters and tags; a row adds words to those. */
-export function wangRow(row: string, scale: Scale, { add, ...choices }: Change): DeclaredRun {
+export function wangRow(
+  row: string,
+  scale: kit.Scale,
+  { add, ...choices }: Change,
+): kit.DeclaredRun {
   const { words: glove, digests } = gloveExtract();
   const first = { smoke: "table", compact: glove, paper: "glove" }[scale];
   const words = [first, "characters", add].filter(Boolean).join("+");
   const corpus = scale === "smoke" ? "ud-sample" : choices.corpus ?? "ud-en-ewt";
-  return { row, digests, spec: specify("dependency", { ...choices, scale, corpus, words }) };
+  return { row, digests, spec: kit.specify("dependency", { ...choices, scale, corpus, words }) };
 }
 
 /** A run for each of three seeds. A smoke run has fewer. */
-export function seeded(run: DeclaredRun, scale: Scale, inSmoke = 1): DeclaredRun[] {
-  return withSeeds(run, [1, 2, 3].slice(0, scale === "smoke" ? inSmoke : 3));
+export function seeded(run: kit.DeclaredRun, scale: kit.Scale, inSmoke = 1): kit.DeclaredRun[] {
+  return kit.withSeeds(run, [1, 2, 3].slice(0, scale === "smoke" ? inSmoke : 3));
 }
 
 export const SMALL = { trainSentences: 2000 };
 
 /** The whole of a licensed corpus, at the `paper` scale where it is linked; or else its stand-in. */
-export function licensedOr<T>(id: string, scale: Scale, open: T): T | { corpus: string } {
-  return scale === "paper" && isLinked(id) ? { corpus: id } : open;
+export function licensedOr<T>(id: string, scale: kit.Scale, open: T): T | { corpus: string } {
+  return scale === "paper" && kit.isLinked(id) ? { corpus: id } : open;
 }
 
-type Claimer = (claim: string, better: string, worse: string, more?: Partial<Claim>) => Claim;
+/** The better row and the worse, or any other effect. */
+type Between = readonly [better: string, worse: string] | kit.Effect;
 
-/** A claim that the paper makes. */
-export const theirs: Claimer = (claim, better, worse, more) => {
-  return { claim, source: "paper", better, worse, ...more };
+export function contrast(between: Between): kit.Contrast {
+  if (typeof between === "function") return { effect: between };
+  return { better: between[0], worse: between[1] };
+}
+
+const claimBy =
+  (source: kit.Claim["source"]) =>
+  (claim: string, between: Between, more?: Partial<kit.Claim>): kit.Claim => (
+    { claim, source, ...more, ...contrast(between) }
+  );
+
+export const theirs = claimBy("paper");
+/** The paper's claim, carried over to a language, corpus or model of which it says nothing. */
+export const after = claimBy("ours, after the paper");
+export const ours = claimBy("ours");
+
+export const KITAEV = "Kitaev et al.";
+export const WANG = "Wang et al.";
+
+const TREEBANKS: Record<string, string> = {
+  "en-masc": "MASC",
+  "ud-en-ewt": "EWT",
+  "ud-en-gum": "GUM",
+  "id-icon": "ICON",
 };
 
-/** A claim that the paper does not make. */
-export const ours: Claimer = (claim, better, worse, more) => {
-  return { claim, source: "ours", better, worse, ...more };
-};
+function inWords(corpus: string): string {
+  const facts = kit.corpusFacts(corpus);
+  return facts ? `${TREEBANKS[corpus] ?? corpus} (${facts.language})` : corpus;
+}
+
+/** Claims by their ids. Each has this paper, score and corpus, unless it names its own. */
+export function claimsOn(
+  paper: string,
+  score: string,
+  corpus: string,
+  claims: Record<string, kit.Claim>,
+): kit.Claim[] {
+  return Object.entries(claims).map(([id, own]) => {
+    const claim = { id, paper, score, corpus, ...own };
+    return { ...claim, corpus: inWords(claim.corpus) };
+  });
+}
 
 /** A file under PARSELAB_MIRROR, which only training needs. Its digest stands in for it. */
 export interface PinnedText {
@@ -74,21 +103,13 @@ export const SHARDS: readonly PinnedText[] = [
   "db26af2f79b25b9e5fe29752877cf24e4835104af5a58995a710ae06e901b576",
 ].map((sha256, i) => ({ path: `en-text/train-0${i}.txt.gz`, sha256 }));
 
-export const HELD_OUT: PinnedText = {
-  path: "en-text/valid.txt.gz",
-  sha256: "4991e5029a1e694dacc03449571d04e73903e68447063867bc4d95f23b1f63cb",
-};
-
-export function mirrored({ path }: PinnedText): string {
-  return join(folderSetting("PARSELAB_MIRROR") ?? "", path);
+export function mirrored({ path }: { path: string }): string {
+  return join(kit.folderSetting("PARSELAB_MIRROR") ?? "", path);
 }
 
-/** The word-ordering model whose attention connects words. */
-export const CONNECTOR = "en-word-order";
-
-export const SMALL_ELMO: StandIn = {
+export const SMALL_ELMO: kit.StandIn = {
   name: "elmo",
-  file: shippedFolder("en-elmo"),
+  file: kit.shippedFolder("en-elmo"),
   about: "a small ELMo of our own, for AllenNLP's",
   real: "FOLDER, which holds its options and weights",
 };

@@ -63,3 +63,15 @@ Deno.test("a file with no grid is refused, with what to write", async () => {
   const { err } = await parselab(["run", folder.file("empty.ts", ""), "--dry-run"]);
   assertStringIncludes(err, "export default { name, task, corpus, rows }");
 });
+
+Deno.test("a copy of one of our studies runs as a user's file, and finds its records", async () => {
+  await using folder = scratch();
+  const ours = (path) => import.meta.resolve(`../../lib/${path}`);
+  const code = Deno.readTextFileSync(new URL(ours("studies/word_connections/study.ts")))
+    .replace("../../mod.ts", ours("mod.ts")).replace("../rows.ts", ours("studies/rows.ts"));
+  const file = folder.file("mine.ts", `${code}\nexport default { ...studies[0], name: "mine" };`);
+  const env = { PARSELAB_RESULTS: folder.path("results") };
+  const { out, err } = await parselab(["run", file], { env });
+  const table = new URL(ours("../results/tables/word_connections.csv"));
+  assertEquals(out, Deno.readTextFileSync(table), err);
+});

@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "#assert";
-import { runLocally } from "../../lib/experiments/local.ts";
+import { runLocally } from "../../lib/experiments/jobs.ts";
 import { Interrupted, ParselabError } from "../../lib/mod.ts";
 import { parselab, scratch } from "../support/harness.ts";
 

@@ -1,7 +1,7 @@
 /** Running a part of an experiment, with other seeds or with the real words. */
 import { assert, assertEquals, assertMatch, assertNotEquals, assertThrows } from "#assert";
 import { labelOf } from "../../lib/experiments/experiment.ts";
-import { describeStandIns } from "../../lib/experiments/needs.ts";
+import { describeMissing, describeStandIns } from "../../lib/experiments/needs.ts";
 import { chosenLabels, experimentOf } from "../../lib/experiments/options.ts";
 import { planExperiment } from "../../lib/experiments/plan.ts";
 import { ParselabError, runExperiment } from "../../lib/mod.ts";
@@ -75,6 +75,20 @@ Deno.test("the real vectors take the place of their stand-in, in its rows alone"
   assertMatch(notes[0], /^Stand-in, in elmo: .* --real elmo=FOLDER/);
   assertThrows(() => at({ real: { elmo: folder.path("no") } }), ParselabError, "no such file");
   assertThrows(() => at({ real: { bert: folder.path() } }), ParselabError, "has elmo, fasttext");
+});
+
+Deno.test("an ensemble trains its recorded members again only if it is named", async () => {
+  await using folder = scratch();
+  using _ = withVariables({ PARSELAB_CACHE: folder.path() });
+  const planned = (only) =>
+    planExperiment("bert_large", experimentAt("bert_large", "compact"), { train: "missing", only });
+  const due = (plan) => [...plan.runs, ...plan.evaluations].filter(({ due }) => due).length;
+  const [all, named] = [await planned(), await planned("ensemble")];
+  assertEquals([due(all), due(named)], [0, 5]);
+  assertMatch(
+    describeMissing(all, ["ensemble"]),
+    /--only ensemble first trains 4 run\(s\) \(about/,
+  );
 });
 
 Deno.test("a dry run lists what was chosen, with no Slurm and no environment", async () => {

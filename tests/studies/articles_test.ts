@@ -10,11 +10,11 @@ const STUDIES = Array.from(Deno.readDirSync(packagePath("notebooks")), ({ name }
   .filter((name) => /^0[1-68]_\w+\.ipynb$/.test(name));
 
 /**
- * A figure in prose is a link to the table of verdicts, titled "claim (verdict)", or
- * "claim (longer: verdict)" if it is of the longer runs.
+ * A figure in prose is a link to its claim in the table of verdicts. Its title is the verdict,
+ * "longer: verdict" if it is of the longer runs, or "published".
  */
 const FIGURE =
-  /\[([\d.]+)\]\(\.\.\/results\/tables\/verdicts\.csv "(.*?) \((longer: )?([a-z ]+)\)"\)/g;
+  /\[([\d.]+)\]\(\.\.\/results\/tables\/verdicts\.csv#([\w-]+) "(longer: )?([a-z ]+)"\)/g;
 const CODE = /```ts\n([^]*?)```/g;
 
 for (const name of STUDIES) {
@@ -24,7 +24,7 @@ for (const name of STUDIES) {
 
   Deno.test(`every decimal figure in the prose of ${name} is the table's`, () => {
     for (const [_, figure, claim, isLonger, verdict] of prose.matchAll(FIGURE)) {
-      const line = VERDICTS.find((line) => line.claim === claim);
+      const line = VERDICTS.find((line) => line.id === claim);
       const [ours, judged] = isLonger ? [line.longer_ours, line.longer] : [line.ours, line.verdict];
       const value = verdict === "published" ? line.published : ours;
       assertEquals(figure, Math.abs(value).toFixed(figure.split(".")[1].length), claim);

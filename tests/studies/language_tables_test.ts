@@ -1,12 +1,10 @@
 /** Tables 2 and 3 from made-up records, whose true effects are known. */
 import { assert, assertAlmostEquals, assertEquals } from "#assert";
 import { catalogueEntry } from "../../lib/corpora/catalogue.ts";
-import * as budgets from "../../lib/studies/joint_vs_monolingual/equal_budgets.ts";
-import { jointTable, pairTable } from "../../lib/mod.ts";
+import { jointTable, judge, pairTable } from "../../lib/mod.ts";
 import { bracketEvaluation } from "../../lib/runs/joint.ts";
-import { equalBudgetVerdicts } from "../../lib/studies/joint_vs_monolingual/equal_budgets.ts";
-import { meanOf, residuals } from "../../lib/studies/pair_matrix/statistics.ts";
-import { replicationVerdicts } from "../../lib/studies/pair_matrix/study.ts";
+import { equalBudgets } from "../../lib/studies/joint_vs_monolingual/figures.ts";
+import { meanOf, residuals } from "../../lib/studies/pair_matrix/study.ts";
 import { bestOfRow } from "../../lib/studies/pair_matrix/table.ts";
 import { experimentAt } from "../../lib/studies/registry.ts";
 import { mean, range } from "../../lib/support/arrays.ts";
@@ -16,7 +14,8 @@ const N = 25;
 
 /** `f1(row, tested, all)` is what each run is to score, give or take the rounding of its counts. */
 function resultsOf(name, f1, without = /^$/) {
-  const rows = experimentAt(name, "compact").runs.map((run) => ({
+  const { runs, claims } = experimentAt(name, "compact");
+  const rows = runs.map((run) => ({
     ...run,
     name: run.row,
     row: run.label ?? run.row,
@@ -47,6 +46,7 @@ function resultsOf(name, f1, without = /^$/) {
     scale: "compact",
     rows: recorded,
     evaluations: [],
+    claims,
     declared: rows.map(({ row }) => row),
   };
 }
@@ -91,18 +91,18 @@ Deno.test("at equal budgets, each side meets the other's rows of the same update
   ]);
   const f1 = (row) =>
     /^short/.test(row) ? 78 : /^joint/.test(row) ? 85 : /^long/.test(row) ? 84 : 80;
-  const [line] = equalBudgetVerdicts(resultsOf("equal_budgets", f1));
+  const [line] = judge(resultsOf("equal_budgets", f1));
   assertEquals([line.verdict, line.longer], ["holds", "fails"]);
   assertAlmostEquals(line.ours, 2, 0.1);
   assertAlmostEquals(line.longer_ours, -1, 0.1);
 
-  const [partial] = equalBudgetVerdicts(resultsOf("equal_budgets", f1, /^long-en/));
+  const [partial] = judge(resultsOf("equal_budgets", f1, /^long-en/));
   assertEquals([partial.ours, partial.longer], [line.ours, "not run"]);
 });
 
 Deno.test("the table of budgets has no average for a system that lacks a language", async () => {
   const f1 = (row) => /^short/.test(row) ? 78 : /^joint/.test(row) ? 85 : 80;
-  const { data } = await budgets.scores(resultsOf("equal_budgets", f1, /^long-en/));
+  const { data } = await equalBudgets(resultsOf("equal_budgets", f1, /^long-en/));
   const average = data.objects().at(-1);
   assertAlmostEquals(average["monolingual, short"], 80, 0.1);
   assertAlmostEquals(average["joint, short"], 78, 0.1);
@@ -116,7 +116,7 @@ Deno.test("the fresh matrix finds kinship, and takes no score from the earlier r
     if (row.startsWith("earlier")) return 50;
     return second && familyOf(first) === familyOf(second) ? 82 : 80;
   };
-  const [gain, large, kin] = replicationVerdicts(resultsOf("pair_replication", f1));
+  const [gain, large, kin] = judge(resultsOf("pair_replication", f1));
   assert(gain.ours > 0.2 && gain.ours < 1, `${gain.ours}`);
   assertEquals([gain.verdict, kin.verdict, kin.note], ["holds", "holds", undefined]);
   assert(kin.ours > 1 && Math.abs(large.ours) < 0.5);

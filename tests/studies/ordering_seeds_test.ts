@@ -1,16 +1,13 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
 import { join } from "node:path";
 import { runPlan } from "../../lib/experiments/carry_out.ts";
-import { formsOf, loadCorpus, loadParser, runExperiment } from "../../lib/mod.ts";
+import { formsOf, judge, loadCorpus, loadParser, runExperiment } from "../../lib/mod.ts";
 import { shippedFolder } from "../../lib/network/shipped.ts";
 import { folderOf, isTrained } from "../../lib/runs/store.ts";
 import { planExperiment } from "../../lib/experiments/plan.ts";
 import { identifyPretraining, specifyPretraining } from "../../lib/runs/pretraining.ts";
 import { resultsCsv } from "../../lib/experiments/results.ts";
-import {
-  orderingPretraining,
-  orderingVerdicts,
-} from "../../lib/studies/dependency_ablations/ordering_seeds.ts";
+import { orderingPretraining } from "../../lib/studies/dependency_ablations/study.ts";
 import { wangRow } from "../../lib/studies/rows.ts";
 import * as aq from "../../lib/support/arquero.ts";
 import { sum } from "../../lib/support/arrays.ts";
@@ -70,7 +67,7 @@ Deno.test("the claims are judged on the test trees and on the unused ones togeth
     const both = [results.rows, results.evaluations].map((all) => recordOf(all, row).test.counts);
     return 100 * sum(both.flatMap((c) => c.labelled)) / sum(both.flatMap((c) => c.words));
   };
-  const [attention, ordering] = orderingVerdicts(results);
+  const [attention, ordering] = judge(results);
   const gains = las("wo") - las("wo-no-attention") + las("lm-wo") - las("lm-wo-no-attention");
   assertAlmostEquals(attention.ours, gains / 2);
   assertAlmostEquals(ordering.ours, las("lm-wo") - las("lm"));

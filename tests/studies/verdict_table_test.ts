@@ -1,5 +1,6 @@
 /** The rule, and the table of verdicts, against the committed records. */
 import { assert, assertEquals } from "#assert";
+import { parse } from "npm:csv-parse@7.0.3/sync";
 import { estimate, intervalOf, pooledVariance } from "../../lib/evaluate/estimate.ts";
 import { pool } from "../../lib/experiments/summary.ts";
 import { recordedResults, verdictsCsv } from "../../lib/studies/registry.ts";
@@ -9,6 +10,21 @@ import { packagePath } from "../../lib/support/paths.ts";
 Deno.test("the committed verdicts follow from the committed records", async () => {
   const committed = Deno.readTextFileSync(packagePath("results", "tables", "verdicts.csv"));
   assertEquals(await verdictsCsv(), committed, "run `deno task verdicts`");
+});
+
+Deno.test("each claim stands once, and a first round leads to the claim that settles it", () => {
+  const text = Deno.readTextFileSync(packagePath("results", "tables", "verdicts.csv"));
+  const lines = parse(text, { columns: true });
+  const standing = lines.filter((line) => !line.first_round_of);
+  assertEquals(new Set(lines.map(({ id }) => id)).size, lines.length);
+  assertEquals(new Set(standing.map(({ claim }) => claim)).size, standing.length);
+  for (const line of lines) {
+    assert(["id", "paper", "source", "score", "corpus"].every((key) => line[key]), line.claim);
+    if (!line.first_round_of) continue;
+    const later = standing.find(({ id }) => id === line.first_round_of);
+    assertEquals([later.source, later.published], [line.source, line.published]);
+    assert(later.study !== line.study && later.verdict !== "not run", line.id);
+  }
 });
 
 Deno.test("two seeds of one row are seldom told apart", async () => {

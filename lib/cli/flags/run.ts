@@ -31,7 +31,11 @@ export function addRun(program: Command): void {
 export function addNotebooks(program: Command): void {
   program.command("reproduce")
     .description("execute notebooks from the stored records, and export them as HTML")
-    .argument("[notebook...]", "such as 00_tour; by default, all that are numbered")
+    .argument(
+      "[notebook...]",
+      "such as 00_tour, or the path of your own; by default, all that are numbered",
+    )
+    .option("--save", "also store the new outputs in each notebook's own file")
     .option("--retrain", "train the runs here first, whatever records there are")
     .option("--only <row>", "retrain this row alone")
     .addOption(scale())

@@ -1,12 +1,10 @@
 /** The tables and figures of `06_across_papers`. */
-import type { Drawing } from "../../display/drawing.ts";
-import { drawLayers } from "../../display/layers.ts";
+import { kit } from "../../mod.ts";
 
-export { effectPlot } from "../../display/effects.ts";
-export { claims, rows, scores } from "../figures.ts";
+export { rows, scores } from "../figures.ts";
 
-export function crossedModels(): Promise<Drawing> {
-  return drawLayers([
+export function crossedModels(): Promise<kit.Drawing> {
+  return kit.drawLayers([
     [["word ordering", "the same frozen model, which gives each word a vector"]],
     [["joined to characters", "nothing else is pre-trained"], ["joined to BERT", "frozen too"]],
     [["span parser", "phrases, scored by F1"], ["graph parser", "arcs, scored by LAS"]],

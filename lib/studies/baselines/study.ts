@@ -1,19 +1,16 @@
-/** The experiments that have no notebook. docs/runs.md explains their step counts. */
-import type { DeclaredRun, Experiment, Study } from "../../experiments/experiment.ts";
-import { epochs, type Scale } from "../../models/presets.ts";
-import { specifyParts } from "../../runs/parts.ts";
-import type { RunSpec } from "../../runs/spec.ts";
-import { type Choices, specify } from "../../runs/specify.ts";
-import { gloveExtract, ours, seeded } from "../rows.ts";
-import { paperScale } from "./paper_scale.ts";
+/** The experiments that have no notebook of their own. */
+import { type Grid, kit, ParselabError } from "../../mod.ts";
+import { dependencyAblations } from "../dependency_ablations/study.ts";
+import { pretrainingComparison } from "../pretraining_comparison/study.ts";
+import { claimsOn, gloveExtract, KITAEV, ours, seeded, WANG } from "../rows.ts";
 
 /** Both parsers from scratch, and one fine-tuned. */
-export function baselines(scale: Scale): Experiment {
-  const row = (row: string, task: RunSpec["task"], choices: Choices): DeclaredRun => {
+export function baselines(scale: kit.Scale): kit.Experiment {
+  const row = (row: string, task: Grid["task"], choices: kit.Choices): kit.DeclaredRun => {
     const sample = task === "constituency" ? "sample" : "ud-sample";
     const corpus = scale === "smoke" ? sample : choices.corpus;
     const steps = scale === "compact" ? choices.steps : undefined;
-    return { row, spec: specify(task, { ...choices, scale, corpus, steps }) };
+    return { row, spec: kit.specify(task, { ...choices, scale, corpus, steps }) };
   };
   const hungarian = ["eisner", "spanning-tree"].map((decoder) =>
     row(`hu-${decoder}`, "dependency", {
@@ -39,27 +36,62 @@ export function baselines(scale: Scale): Experiment {
     ...(scale === "smoke" ? [] : [withGlove, fineTuned]),
     ...hungarian,
   ];
-  const decoders = ours(
-    "The spanning tree beats Eisner's decoder in Hungarian",
-    "hu-spanning-tree",
-    "hu-eisner",
-    { afterResults: true },
-  );
-  return { runs: rows, claims: [decoders] };
+  const claims = claimsOn(WANG, "test LAS", "ud-hu-szeged", {
+    "spanning-tree": ours(
+      "The spanning tree beats Eisner's decoder in Hungarian",
+      ["hu-spanning-tree", "hu-eisner"],
+      { afterResults: true },
+    ),
+  });
+  return { runs: rows, claims };
 }
 
 /** About 13 passes over EWT. */
 const STEPS = 5000;
 
 /** Wang et al.'s parser beside Dozat & Manning's, with the same words, BiLSTM and updates. */
-function graphParsers(scale: Scale): Experiment {
+function graphParsers(scale: kit.Scale): kit.Experiment {
   const corpus = scale === "smoke" ? "ud-sample" : "ud-en-ewt";
   const steps = scale === "compact" ? STEPS : undefined;
-  const runsOf = (row: string, architecture: string): DeclaredRun[] =>
-    seeded({ row, spec: specify("dependency", { corpus, scale, steps, architecture }) }, scale);
+  const runsOf = (row: string, architecture: string): kit.DeclaredRun[] =>
+    seeded({ row, spec: kit.specify("dependency", { corpus, scale, steps, architecture }) }, scale);
   return {
     runs: [...runsOf("wang", "graph"), ...runsOf("biaffine", "biaffine")],
-    claims: [ours("The biaffine parser beats Wang et al.'s", "biaffine", "wang")],
+    claims: claimsOn(WANG, "test LAS", corpus, {
+      biaffine: ours("The biaffine parser beats Wang et al.'s parser", ["biaffine", "wang"]),
+    }),
+  };
+}
+
+/** Each paper's baseline at its published size and schedule, beside the same row at `compact`. */
+function paperScale(scale: kit.Scale): kit.Experiment {
+  if (scale !== "compact") {
+    throw new ParselabError("paper_scale takes no --scale: its rows are of both compact and paper");
+  }
+  // The vectors of the compact row, so that only the sizes and the schedule differ.
+  const { words: glove, digests } = gloveExtract();
+  const wang = { corpus: "ud-en-ewt", scale: "paper", words: `${glove}+characters` } as const;
+  return {
+    runs: [
+      ...pretrainingComparison(scale).runs.filter(({ row }) => row === "none"),
+      {
+        row: "paper-none",
+        spec: kit.specify("constituency", { corpus: "en-masc", scale: "paper" }),
+      },
+      ...dependencyAblations(scale).runs.filter(({ row }) => row === "full-baseline"),
+      { row: "paper-baseline", digests, spec: kit.specify("dependency", wang) },
+    ],
+    claims: claimsOn(KITAEV, "test F1", "en-masc", {
+      "kitaev-scale": ours(
+        "The span parser at the paper's size and schedule beats our compact one",
+        ["paper-none", "none"],
+      ),
+      "wang-scale": ours(
+        "The dependency parser at the paper's size and schedule beats our compact one",
+        ["paper-baseline", "full-baseline"],
+        { paper: WANG, score: "test LAS", corpus: wang.corpus },
+      ),
+    }),
   };
 }
 
@@ -78,13 +110,13 @@ const XLM_R = {
     "training.batchSentences": 8,
     "training.warmupSteps": 150,
     "training.eightBits": true,
-    "training.schedule": epochs(10, 3),
+    "training.schedule": kit.epochs(10, 3),
   },
 };
 
-function pipeline(row: string, choices: Choices): DeclaredRun {
-  const spec = specify("dependency", choices);
-  const parts = specifyParts(spec, {
+function pipeline(row: string, choices: kit.Choices): kit.DeclaredRun {
+  const spec = kit.specify("dependency", choices);
+  const parts = kit.specifyParts(spec, {
     scale: choices.scale,
     annotate: true,
     segment: true,
@@ -93,7 +125,7 @@ function pipeline(row: string, choices: Choices): DeclaredRun {
 }
 
 /** Whole pipelines, from raw text to full Universal Dependencies, trained on a small treebank. */
-export function rawText(scale: Scale): Experiment {
+export function rawText(scale: kit.Scale): kit.Experiment {
   if (scale === "smoke") return { runs: [pipeline("sample", { corpus: "ud-sample", scale })] };
   return {
     runs: [
@@ -104,7 +136,7 @@ export function rawText(scale: Scale): Experiment {
   };
 }
 
-export const studies: Study[] = [
+export const studies: kit.Study[] = [
   { name: "graph_parsers", at: graphParsers },
   { name: "paper_scale", at: paperScale },
   { name: "raw_text", at: rawText },

@@ -1,25 +1,25 @@
 /** The tables and figures of `04_dependency_ablations`. */
-import type { Drawing } from "../../display/drawing.ts";
-import type { Figure } from "../../display/figure.ts";
-import { drawLayers } from "../../display/layers.ts";
-import { matrixPlot } from "../../display/matrix.ts";
-import { type Table, table } from "../../display/table.ts";
-import type { Results } from "../../experiments/experiment.ts";
-import { published } from "../../experiments/published.ts";
-import { summarise } from "../../experiments/summary.ts";
-import { argMax, cut } from "../../support/arrays.ts";
+import { kit, published, type Results, summarise, table } from "../../mod.ts";
 import { nameOf } from "../figures.ts";
+import { heldOutCounts } from "./study.ts";
 
-export { effectPlot } from "../../display/effects.ts";
-export { claims, curves, rows, scales, scores } from "../figures.ts";
+export { curves, rows, scales, scores } from "../figures.ts";
 
-export function model(): Promise<Drawing> {
-  return drawLayers([
+export function orderingModel(): Promise<kit.Drawing> {
+  return kit.drawLayers([
+    [["a bag of words", "each is read by its characters into a vector c, with no position"]],
+    [["self-attention", "each word takes a weighted mean of the bag's vectors"]],
+    [["forward LSTM", "picks the next word"], ["backward LSTM", "picks the word before"]],
+  ]);
+}
+
+export function model(): Promise<kit.Drawing> {
+  return kit.drawLayers([
     [
       ["word table", "starts as GloVe"],
       ["characters", "a small BiLSTM"],
       ["tags", "predicted"],
-      ["word ordering", "pre-trained, frozen"],
+      ["ordering", "pre-trained, frozen"],
     ],
     [["BiLSTM", "reads the sentence both ways, and gives each word a vector v"]],
     [["arc scorer", "scores every pair of a head h and a dependent d"]],
@@ -28,16 +28,16 @@ export function model(): Promise<Drawing> {
 }
 
 /** @param scores [dependents, heads], with the root first among the heads */
-export function arcScores(words: readonly string[], scores: Float32Array): Promise<Figure> {
-  const rows = cut([...scores], words.map(() => words.length + 1));
+export function arcScores(words: readonly string[], scores: Float32Array): Promise<kit.Figure> {
+  const rows = kit.cut([...scores], words.map(() => words.length + 1));
   // No word is its own head.
   const possible = rows.map((row, d) => row.map((x, h) => h === d + 1 ? -Infinity : x));
   const cells = possible.map((row) => {
-    const best = row[argMax(row)];
+    const best = row[kit.argMax(row)];
     return row.map((x) => Number.isFinite(x) ? x - best : undefined);
   });
   const reach = Math.max(1, ...cells.flat().map((x) => -(x ?? 0)));
-  return matrixPlot({
+  return kit.matrixPlot({
     title: "Each head's score, less that of the word's best head",
     rows: ["dependent", words],
     columns: ["head", ["(root)", ...words]],
@@ -47,7 +47,7 @@ export function arcScores(words: readonly string[], scores: Float32Array): Promi
   });
 }
 
-export function tables(results: Results): Promise<Table> {
+export function tables(results: Results): Promise<kit.Table> {
   const ours = summarise(results);
   const theirs = [...published("wang-1").rows, ...published("wang-2").rows];
   const rows = new Set([...theirs.map(({ row }) => `${row}`), ...results.names!]);
@@ -67,7 +67,7 @@ export function tables(results: Results): Promise<Table> {
   return table(lines, `Means at the ${results.scale} scale; punctuation counted, subtypes ignored`);
 }
 
-export function byArcLength(results: Results): Promise<Table> {
+export function byArcLength(results: Results): Promise<kit.Table> {
   const ours = summarise(results);
   const lasOf = (row: string): Record<string, number> =>
     ours.find((summary) => summary.row === row)?.test?.byArcLength ?? {};
@@ -83,4 +83,13 @@ export function byArcLength(results: Results): Promise<Table> {
   });
   bands.sort((a, b) => (parseInt(a.length) || 0) - (parseInt(b.length) || 0));
   return table(bands, "Test LAS, and gains in it, by the length of the gold arc");
+}
+
+export function bySeed(results: Results): Promise<kit.Table> {
+  const lines = results.names!.map((row) => {
+    const seeds = heldOutCounts(results, row);
+    const cells = seeds.map((counts, k) => [`seed ${k + 1}`, kit.meanScore([counts], "las")]);
+    return { system: nameOf(row), ...Object.fromEntries(cells), mean: kit.meanScore(seeds, "las") };
+  });
+  return table(lines, "LAS on the test trees and the unused training trees together");
 }

@@ -1,41 +1,31 @@
 /** The tables and figures of `02_joint_vs_monolingual`. */
-import { catalogueEntry } from "../../corpora/catalogue.ts";
-import { BLUE, type Drawing } from "../../display/drawing.ts";
-import { listAxis } from "../../display/effects.ts";
-import { type Figure, figure } from "../../display/figure.ts";
-import { drawLayers } from "../../display/layers.ts";
-import { type Table, table } from "../../display/table.ts";
-import type { Results } from "../../experiments/experiment.ts";
-import { published } from "../../experiments/published.ts";
-import { summarise } from "../../experiments/summary.ts";
-import type { RunRecord } from "../../runs/record.ts";
-import { mean, range, sum } from "../../support/arrays.ts";
-import { samplingShares } from "../../train/mixture.ts";
-import type { JointTable } from "./table.ts";
-
-export { effectPlot } from "../../display/effects.ts";
+import {
+  kit,
+  published,
+  type Results,
+  type RunRecord,
+  samplingShares,
+  summarise,
+  table,
+} from "../../mod.ts";
+import { corporaOf, type JointTable, meanF1, type System, SYSTEMS } from "./table.ts";
 
 const NO_RECORD = "That run has no record at this scale.";
 
-function recordOf({ rows }: Results, label: string): RunRecord | undefined {
-  return rows.find(({ row }) => row === label)?.record;
-}
-
-export function model(): Promise<Drawing> {
-  return drawLayers([
+export function model(): Promise<kit.Drawing> {
+  return kit.drawLayers([
     [["a batch", "holds sentences of every language"]],
     [["multilingual BERT", "shared"]],
     [["self-attention layers", "shared"]],
     [
-      ["German head", "its own labels"],
-      ["Japanese head", "its own labels"],
-      ["Spanish head", "its own labels"],
-      ["and seven more", "one for each treebank"],
+      ["German", "a head for its labels"],
+      ["Japanese", "a head for its labels"],
+      ["eight more", "a head for each"],
     ],
   ]);
 }
 
-export function shares(exponent: number): Promise<Table> {
+export function shares(exponent: number): Promise<kit.Table> {
   const { rows } = published("kitaev-3");
   const sizes = rows.map(({ sentences }) => Number(sentences));
   const [natural, sampled] = [1, exponent].map((a) => samplingShares(sizes, a));
@@ -48,19 +38,19 @@ export function shares(exponent: number): Promise<Table> {
   return table(lines, `The paper's treebanks, sampled with a = ${exponent}`);
 }
 
-export function budgets(results: Results): Promise<Table> | string {
+export function budgets(results: Results): Promise<kit.Table> | string {
   const seen = (run?: RunRecord): number | undefined =>
     run && run.steps * run.spec.training.batchSentences;
-  const joint = recordOf(results, "joint");
+  const joint = kit.seedsOf(results, "joint").at(0);
   if (joint?.spec.task !== "constituency") return NO_RECORD;
   const parts = joint.treebanks!;
   const trees = parts.map(({ sentences }) => sentences.train);
   const lines = samplingShares(trees, joint.spec.joint!.exponent).map((share, l) => ({
-    language: catalogueEntry(parts[l].corpus).language,
+    language: kit.corpusFacts(parts[l].corpus)!.language,
     row: parts[l].corpus,
     trees: trees[l],
-    "no pre-training": seen(recordOf(results, `none-${parts[l].corpus}`)),
-    monolingual: seen(recordOf(results, parts[l].corpus)),
+    "no pre-training": seen(kit.seedsOf(results, `none-${parts[l].corpus}`).at(0)),
+    monolingual: seen(kit.seedsOf(results, parts[l].corpus).at(0)),
     joint: Math.round(share * seen(joint)!),
   }));
   return table(
@@ -69,7 +59,7 @@ export function budgets(results: Results): Promise<Table> | string {
   );
 }
 
-export function table2({ languages, average, parameters }: JointTable): Promise<Table> {
+export function table2({ languages, average, parameters }: JointTable): Promise<kit.Table> {
   const scores = [...languages, { language: "Average", ...average }].map((line) => {
     const { language, none, monolingual, joint, change, p = 1 } = line;
     const error = change?.toFixed(1).replace(/^\d/, "+$&").concat(p < 0.05 ? "%*" : "%");
@@ -82,54 +72,75 @@ export function table2({ languages, average, parameters }: JointTable): Promise<
     monolingual: millions(parameters.monolingual),
     joint: millions(parameters.joint),
   };
-  return table([...scores, sizes], "Test F1; a dash is a run that has no record");
+  return table([...scores, sizes], "Test F1 of each system");
 }
 
-export function controls(results: Results, ours: JointTable): Promise<Table> | string {
-  const summaries = summarise(results);
-  const lines = ours.languages.flatMap(({ corpus, language, monolingual }) => {
-    const without = summaries.find(({ row }) => row === `without-bert-${corpus}`)?.test?.scores.f1;
-    if (without === undefined || monolingual === undefined) return [];
-    return { language, "without BERT": without, monolingual, "BERT adds": monolingual - without };
-  });
-  if (lines.length === 0) return NO_RECORD;
+/** Test F1 in a column for each system. */
+function bySystem(results: Results, columns: Record<string, System>): Record<string, unknown>[] {
+  const lineOf = (language: string, corpora: string[]) => {
+    const cells = Object.entries(columns).map((
+      [name, one],
+    ) => [name, meanF1(results, one, corpora)]);
+    return { language, ...Object.fromEntries(cells) };
+  };
+  const all = corporaOf(results);
+  return [...all.map((id) => lineOf(kit.corpusFacts(id)!.language, [id])), lineOf("Average", all)];
+}
+
+export function controls(results: Results): Promise<kit.Table> | string {
+  const { withoutBert, monolingual } = SYSTEMS;
+  if (!meanF1(results, withoutBert, corporaOf(results))) return NO_RECORD;
+  const lines = bySystem(results, { "without BERT": withoutBert, monolingual }).map((line) => (
+    { ...line, "BERT adds": Number(line.monolingual) - Number(line["without BERT"]) }
+  ));
   return table(lines, "Test F1 with the same updates, sentences and settings");
 }
 
-export function weights(results: Results): Promise<Figure> | string {
-  const joint = recordOf(results, "joint");
-  if (!joint) return NO_RECORD;
-  const { parameters, wordParameters = 0, treebanks = [] } = joint;
-  const heads = sum(treebanks.map((head) => head.parameters));
-  const parts = {
-    "word representation, shared": wordParameters,
-    "self-attention layers, shared": parameters - wordParameters - heads,
-    [`all ${treebanks.length} heads together`]: heads,
-  };
-  const millions = Object.values(parts).map((n) => n / 1e6);
-  return figure({
-    data: [{
-      type: "bar",
-      orientation: "h",
-      x: millions,
-      y: range(millions.length),
-      text: millions.map((n) => `${n.toFixed(1)}M`),
-      textposition: "auto",
-      marker: { color: BLUE },
-    }],
-    layout: {
-      height: 200,
-      margin: { l: 220, r: 20, t: 20, b: 50 },
-      xaxis: { title: { text: "weights of the joint model, in millions" } },
-      yaxis: listAxis(Object.keys(parts)),
-    },
-  }, "The joint model's shared weights, and those of its languages");
+export function equalBudgets(results: Results): Promise<kit.Table> {
+  const lines = bySystem(results, {
+    "monolingual, short": SYSTEMS.monolingual,
+    "joint, short": SYSTEMS.shortJoint,
+    "monolingual, long": SYSTEMS.longMonolingual,
+    "joint, long": SYSTEMS.joint,
+  });
+  return table(lines, "Test F1 at equal updates, as a mean over seeds");
 }
 
-export function slips(): Promise<Table> {
+/** The shipped joint model, whose test sets are whole, beside the compact one. */
+export async function besideShipped(results: Results): Promise<kit.Table> {
+  const shipped = await kit.readRecord(`${kit.shippedFolder("multi-constituency")}/record.json`);
+  const treesOf = ({ treebanks }: RunRecord): number => treebanks![0].sentences.train;
+  const lines = kit.byTreebank(shipped).map((own) => {
+    const corpus = `${own.spec.corpus}`;
+    return {
+      language: kit.corpusFacts(corpus)!.language,
+      "its trees": treesOf(own),
+      "its F1": own.test!.scores.f1,
+      "compact trees": kit.seedsOf(results, "joint", corpus).map(treesOf)[0],
+      "compact F1": meanF1(results, SYSTEMS.joint, [corpus]),
+    };
+  });
+  return table(lines, "Test F1 of multi-constituency, beside the compact joint model");
+}
+
+export function weights(results: Results): Promise<kit.Table> | string {
+  const [joint] = kit.seedsOf(results, "joint");
+  if (!joint) return NO_RECORD;
+  const { parameters, wordParameters = 0, treebanks = [] } = joint;
+  const heads = kit.sum(treebanks.map((head) => head.parameters));
+  const parts = Object.entries({
+    "BERT and characters, shared": wordParameters,
+    "self-attention layers, shared": parameters - wordParameters - heads,
+    [`all ${treebanks.length} heads together`]: heads,
+  });
+  const lines = parts.map(([part, n]) => ({ part, "weights (M)": n / 1e6 }));
+  return table(lines, "The weights of our compact joint model");
+}
+
+export function slips(): Promise<kit.Table> {
   const rows = published("kitaev-2").rows.slice(0, 10);
   const averageOf = (some: typeof rows): string =>
-    mean(some.map(({ none }) => Number(none))).toFixed(2);
+    kit.mean(some.map(({ none }) => Number(none))).toFixed(2);
   const lines = rows.map(({ language, monolingual, joint }) => {
     const gap = 100 * (Number(monolingual) - Number(joint));
     return {
@@ -146,7 +157,7 @@ export function slips(): Promise<Table> {
   );
 }
 
-export function table6(results: Results): Promise<Table> {
+export function table6(results: Results): Promise<kit.Table> {
   const systems = { none: "no pre-training", without: "without BERT", joint: "joint" };
   const chinese = summarise(results).filter(({ corpus }) => /^(zh-sinica|ctb5)$/.test(corpus));
   const ours = chinese.map(({ row, corpus, test }) => {
@@ -161,8 +172,8 @@ export function table6(results: Results): Promise<Table> {
   return table([...ours, ...theirs], `Chinese test scores, ours at the ${results.scale} scale`);
 }
 
-export function trial(results: Results): Promise<Table> | string {
-  const run = recordOf(results, "paper-trial");
+export function trial(results: Results): Promise<kit.Table> | string {
+  const run = kit.seedsOf(results, "paper-trial").at(0);
   if (!run) return NO_RECORD;
   return table(
     run.curve.map(({ step, loss, dev }) => ({ step, loss, "dev F1": dev })),

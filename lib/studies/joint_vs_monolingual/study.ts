@@ -1,9 +1,7 @@
 /** Kitaev et al., Tables 2, 4 and 6. */
-import { isLinked } from "../../corpora/catalogue.ts";
-import type { DeclaredRun, Experiment, Study } from "../../experiments/experiment.ts";
-import type { Scale } from "../../models/presets.ts";
-import { specify } from "../../runs/specify.ts";
+import { kit, ParselabError } from "../../mod.ts";
 import {
+  allOf,
   MINILM,
   modelOf,
   monolingualRows,
@@ -11,12 +9,12 @@ import {
   treebanksAt,
   type Variation,
 } from "../languages.ts";
-import { equalBudgets, equalBudgetVerdicts } from "./equal_budgets.ts";
-import { jointVerdicts } from "./table.ts";
+import { after, claimsOn, KITAEV, ours, theirs } from "../rows.ts";
+import { type System, SYSTEMS, testCounts } from "./table.ts";
 
 /** The first steps of the `paper` scale's joint model, on short sentences, to show that it learns. */
-function paperTrial(treebanks: readonly string[]): DeclaredRun {
-  const spec = specify("constituency", {
+function paperTrial(treebanks: readonly string[]): kit.DeclaredRun {
+  const spec = kit.specify("constituency", {
     corpus: treebanks.join("+"),
     scale: "paper",
     steps: 40,
@@ -28,21 +26,62 @@ function paperTrial(treebanks: readonly string[]): DeclaredRun {
 }
 
 /** A monolingual run less its BERT: what pre-training adds, with nothing else changed. */
-function withoutBert(id: string): DeclaredRun {
+function withoutBert(id: string): kit.DeclaredRun {
   const { spec } = modelOf(id, "compact", [id]);
   const words = spec.words.filter(({ kind }) => kind !== "bert");
   return { row: `without-bert-${id}`, spec: { ...spec, words } };
 }
 
-function chinese(): DeclaredRun {
+function chinese(): kit.DeclaredRun {
   const words = "bert:google-bert/bert-base-chinese";
   return {
     row: "chinese",
-    spec: specify("constituency", { corpus: "ctb5", scale: "paper", words }),
+    spec: kit.specify("constituency", { corpus: "ctb5", scale: "paper", words }),
   };
 }
 
-function jointVsMonolingual(scale: Scale): Experiment {
+/** The mean over some treebanks of one system's test F1 less another's. */
+const gain =
+  (better: System, worse: System, corpora: readonly string[]): kit.Effect => (results) => {
+    const terms = corpora.flatMap((corpus) =>
+      [better, worse].map((system) => ({
+        row: system(corpus),
+        testSet: corpus,
+        weight: (system === better ? 1 : -1) / corpora.length,
+        seeds: testCounts(results, system, corpus),
+        runs: kit.seedsOf(results, system(corpus)),
+      }))
+    );
+    return kit.weigh(results, terms, "f1");
+  };
+
+const SEPARATE = "One model per language beats the joint model";
+
+/** Published effects are the differences of Table 2's averages, each over ten languages. */
+function claimsAbout(treebanks: readonly string[]): kit.Claim[] {
+  const { none, monolingual, joint, withoutBert } = SYSTEMS;
+  const beats = "The joint model beats no pre-training";
+  const each = treebanks.map((corpus) => {
+    const claim = `${beats} in ${kit.corpusFacts(corpus)!.language}`;
+    return [`joint-${corpus}`, after(claim, gain(joint, none, [corpus]), { corpus })];
+  });
+  return claimsOn(KITAEV, "test F1", allOf(treebanks), {
+    "joint": theirs(`${beats}, on average`, gain(joint, none, treebanks), { published: 2.28 }),
+    "monolingual-first": theirs(
+      `${SEPARATE} that has twice its updates`,
+      gain(monolingual, joint, treebanks),
+      { published: 0.28, firstRoundOf: "monolingual" },
+    ),
+    ...Object.fromEntries(each),
+    "multilingual-bert": ours(
+      "Multilingual BERT helps a monolingual parser, on average",
+      gain(monolingual, withoutBert, treebanks),
+      { afterResults: true },
+    ),
+  });
+}
+
+function jointVsMonolingual(scale: kit.Scale): kit.Experiment {
   const { licensed, treebanks } = treebanksAt(scale);
   const paper = scale === "paper";
   return {
@@ -54,14 +93,42 @@ function jointVsMonolingual(scale: Scale): Experiment {
       // A small treebank has few sentences in a joint batch, so the joint run is longer.
       modelOf("joint", scale, treebanks, { budget: 2 }),
       ...scale === "compact" ? [...treebanks.map(withoutBert), paperTrial(treebanks)] : [],
-      ...paper && isLinked("ctb5") ? [chinese()] : [],
+      ...paper && kit.isLinked("ctb5") ? [chinese()] : [],
     ],
+    claims: claimsAbout(treebanks),
     licensed: paper ? [...licensed, "ctb5"] : [],
     tables: {
       "table-2": [...treebanks.map((id) => `none-${id}`), ...treebanks, "joint"],
       "table-4": [...treebanks.filter((id) => id !== "ptb"), "joint"],
-      "table-6": paper && isLinked("ctb5") ? ["chinese"] : ["zh-sinica"],
+      "table-6": paper && kit.isLinked("ctb5") ? ["chinese"] : ["zh-sinica"],
     },
+  };
+}
+
+/** Above, the joint model has twice the updates of the others. Here each side also has the other's. */
+function equalBudgets(scale: kit.Scale): kit.Experiment {
+  if (scale === "paper") {
+    throw new ParselabError("at the paper scale there are no budgets: runs stop by the dev score");
+  }
+  const { treebanks } = treebanksAt(scale);
+  const others = [
+    modelOf("short-joint", scale, treebanks),
+    modelOf("joint", scale, treebanks, { budget: 2 }),
+    ...treebanks.map((id) => modelOf(`long-${id}`, scale, [id], { budget: 2 })),
+  ];
+  const seeds = scale === "smoke" ? [1] : [1, 2];
+  const { monolingual, joint, longMonolingual, shortJoint } = SYSTEMS;
+  return {
+    runs: [
+      ...monolingualRows(scale, treebanks),
+      ...others.flatMap((run) => kit.withSeeds(run, seeds)),
+    ],
+    claims: claimsOn(KITAEV, "test F1", allOf(treebanks), {
+      monolingual: theirs(SEPARATE, gain(monolingual, shortJoint, treebanks), {
+        published: 0.28,
+        longer: { effect: gain(longMonolingual, joint, treebanks) },
+      }),
+    }),
   };
 }
 
@@ -88,7 +155,7 @@ const TRIALS: Record<string, [treebanks: string[], trial?: Variation["trial"]]> 
 };
 
 /** The trials behind the multilingual model at `compact`. Only their dev scores count. */
-function multilingualTuning(scale: Scale): Experiment {
+function multilingualTuning(scale: kit.Scale): kit.Experiment {
   if (scale !== "compact") return { runs: [] };
   const rows = Object.entries(TRIALS).flatMap(([name, [treebanks, trial]]) => {
     // The English settings alone were also scored on test, before the others were tried.
@@ -98,8 +165,8 @@ function multilingualTuning(scale: Scale): Experiment {
   return { runs: rows };
 }
 
-export const studies: Study[] = [
-  { name: "joint_vs_monolingual", at: jointVsMonolingual, verdicts: jointVerdicts },
-  { name: "equal_budgets", at: equalBudgets, verdicts: equalBudgetVerdicts },
+export const studies: kit.Study[] = [
+  { name: "joint_vs_monolingual", at: jointVsMonolingual },
+  { name: "equal_budgets", at: equalBudgets },
   { name: "multilingual_tuning", at: multilingualTuning },
 ];

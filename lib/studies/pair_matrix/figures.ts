@@ -1,16 +1,6 @@
 /** The tables and figures of `03_pair_matrix`. */
-import { catalogueEntry } from "../../corpora/catalogue.ts";
-import type { Drawing } from "../../display/drawing.ts";
-import type { Figure } from "../../display/figure.ts";
-import { drawLayers } from "../../display/layers.ts";
-import { matrixPlot } from "../../display/matrix.ts";
-import { type Table, table } from "../../display/table.ts";
-import { published } from "../../experiments/published.ts";
-import { mean } from "../../support/arrays.ts";
+import { kit, published, table } from "../../mod.ts";
 import type { PairTable } from "./table.ts";
-
-export { replicationVerdicts } from "./study.ts";
-export { effectPlot } from "../../display/effects.ts";
 
 /** Changes in dev F1, by tested language and then by auxiliary. The diagonal is empty. */
 interface Changes {
@@ -20,8 +10,8 @@ interface Changes {
   readonly texts: string[][];
 }
 
-export function model(): Promise<Drawing> {
-  return drawLayers([
+export function model(): Promise<kit.Drawing> {
+  return kit.drawLayers([
     [["tested language", "the batch that it has alone"], ["auxiliary language", "its own batch"]],
     [[
       "multilingual BERT and self-attention",
@@ -61,15 +51,15 @@ function measured({ cells }: Changes): number[] {
 
 function titleOf(changes: Changes): string {
   const cells = measured(changes);
-  const average = cells.length > 0 ? `, whose mean is ${mean(cells).toFixed(2)}` : "";
+  const average = cells.length > 0 ? `, whose kit.mean is ${kit.mean(cells).toFixed(2)}` : "";
   return `${changes.source}: change in dev F1, ${cells.length} cells${average}`;
 }
 
 /** The colours are those of a scale that also holds `other`. */
-export function heatmap(changes: Changes, other: Changes): Promise<Figure> {
+export function heatmap(changes: Changes, other: Changes): Promise<kit.Figure> {
   const reach = Math.max(...[changes, other].flatMap(measured).map(Math.abs));
   const { names, cells, texts } = changes;
-  return matrixPlot({
+  return kit.matrixPlot({
     title: titleOf(changes),
     rows: ["tested", names],
     columns: ["auxiliary", names],
@@ -79,7 +69,7 @@ export function heatmap(changes: Changes, other: Changes): Promise<Figure> {
   });
 }
 
-export function asTable(changes: Changes): Promise<Table> {
+export function asTable(changes: Changes): Promise<kit.Table> {
   const { names, cells } = changes;
   const headings = names.map((name, a) => names.indexOf(name) === a ? name : `${name} ${a + 1}`);
   const lines = cells.map((row, t) => ({
@@ -89,16 +79,16 @@ export function asTable(changes: Changes): Promise<Table> {
   return table(lines, `${titleOf(changes)}; each column is an auxiliary`);
 }
 
-export function pilot({ pilot }: PairTable): Promise<Table> | string {
+export function pilot({ pilot }: PairTable): Promise<kit.Table> | string {
   if (pilot.length === 0) return "The pilot has no records at this scale.";
   const lines = pilot.map(({ corpus, steps, alone, paired }) => {
-    const { language } = catalogueEntry(corpus);
+    const { language } = kit.corpusFacts(corpus)!;
     return { language, steps, alone, paired, change: paired - alone };
   });
   return table(lines, "Dev F1 of one pair at two budgets, with one seed");
 }
 
-export function best({ languages }: PairTable): Promise<Table> {
+export function best({ languages }: PairTable): Promise<kit.Table> {
   const passes = (p?: number): string | undefined => {
     if (p !== undefined) return p < 0.05 ? "passes" : "no";
   };
@@ -108,7 +98,8 @@ export function best({ languages }: PairTable): Promise<Table> {
     noise,
     gains,
     gives,
-    "best auxiliary": best && (best.change > 0 ? catalogueEntry(best.auxiliary).language : "none"),
+    "best auxiliary": best &&
+      (best.change > 0 ? kit.corpusFacts(best.auxiliary)!.language : "none"),
     "its change": best?.change,
     "paper's test": passes(best?.p),
     "corrected test": passes(best?.corrected),

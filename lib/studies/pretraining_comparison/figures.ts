@@ -1,26 +1,18 @@
 /** The tables and figures of `01_pretraining_comparison`. */
-import type { Drawing } from "../../display/drawing.ts";
-import { type Figure, figure } from "../../display/figure.ts";
-import { drawLayers } from "../../display/layers.ts";
-import { type Table, table } from "../../display/table.ts";
-import type { Results } from "../../experiments/experiment.ts";
-import { published } from "../../experiments/published.ts";
-import { type RowSummary, summarise } from "../../experiments/summary.ts";
+import { kit, published, type Results, summarise, table } from "../../mod.ts";
 import { nameOf } from "../figures.ts";
 
-export { type ChartCell, drawChart } from "../../display/chart.ts";
-export { effectPlot } from "../../display/effects.ts";
-export { claims, curves, rows, scales, scores } from "../figures.ts";
+export { curves, rows, scales, scores } from "../figures.ts";
 
-export function model(): Promise<Drawing> {
-  return drawLayers([
+export function model(): Promise<kit.Drawing> {
+  return kit.drawLayers([
     [
       ["characters", "nothing pre-trained"],
       ["or fastText", "a vector for a word"],
       ["or ELMo", "a frozen language model"],
       ["or BERT", "a fine-tuned transformer"],
     ],
-    [["self-attention layers", "each word looks at the others, and gets a vector y"]],
+    [["self-attention layers", "each word looks at the others, and gets a vector"]],
     [["span classifier", "scores every span under every label: s(i, j, l)"]],
     [["CKY", "finds the tree whose spans score most"]],
   ]);
@@ -28,13 +20,16 @@ export function model(): Promise<Drawing> {
 
 const isRemark = (row: string): boolean => /^(minilm-6-|indonesian)/.test(row);
 
-function withInterval(scored: RowSummary["test"]): string | undefined {
+const publishedF1 = (row: string) =>
+  published("kitaev-1").rows.find((line) => line.row === row)?.F1;
+
+function withInterval(scored: kit.RowSummary["test"]): string | undefined {
   if (!scored) return;
   const [low, high] = scored.interval.map((x) => x.toFixed(1));
   return `${scored.scores.f1.toFixed(2)} (${low}–${high})`;
 }
 
-function scoreTable(results: Results, rows: readonly string[]): Promise<Table> {
+function scoreTable(results: Results, rows: readonly string[]): Promise<kit.Table> {
   const ours = summarise(results);
   const hasOutside = ours.some(({ outside }) => outside);
   const lines = rows.map((row) => {
@@ -44,57 +39,45 @@ function scoreTable(results: Results, rows: readonly string[]): Promise<Table> {
       dev: withInterval(run?.dev) ?? "not run",
       test: withInterval(run?.test),
       ...(hasOutside && { biomedical: withInterval(run?.outside) }),
-      "published, WSJ dev": published("kitaev-1").rows.find((line) => line.row === row)?.F1,
+      "published, WSJ dev": publishedF1(row),
     };
   });
   return table(lines, `F1 with its 95% interval, at the ${results.scale} scale`);
 }
 
-const publishedRows = (): string[] => published("kitaev-1").rows.map(({ row }) => `${row}`);
-
-/** BERT-large is left to `largeRows`, unless this study has it too. */
-export function table1(results: Results): Promise<Table> {
-  const theirs = publishedRows().filter((row) => !row.startsWith("bert-large"));
-  const rows = new Set([...results.names!, ...theirs]);
+/** The paper's rows that are not run at this scale are listed too, but for BERT-large. */
+export function table1(results: Results): Promise<kit.Table> {
+  const theirs = published("kitaev-1").rows.map(({ row }) => `${row}`);
+  const rows = new Set([...results.names!, ...theirs.filter((row) => !row.includes("large"))]);
   return scoreTable(results, [...rows].filter((row) => !isRemark(row)));
 }
 
-export function largeRows(results: Results): Promise<Table> {
-  return scoreTable(results, publishedRows().filter((row) => results.names!.includes(row)));
+/** Without intervals, which would borrow from other rows than those of `table1`, and so differ. */
+export function largeRows(results: Results): Promise<kit.Table> {
+  const lines = summarise(results).filter(({ row }) => row.startsWith("bert-")).map((run) => ({
+    system: nameOf(run.row),
+    dev: run.dev.scores.f1,
+    test: run.test!.scores.f1,
+    "published, WSJ dev": publishedF1(run.row),
+  }));
+  return table(lines, "F1 of BERT-base and BERT-large");
 }
 
-export function remarks(results: Results): Promise<Table> {
+export function remarks(results: Results): Promise<kit.Table> {
   return scoreTable(results, ["minilm-6", ...results.names!.filter(isRemark)]);
 }
 
-export function costs(results: Results): Promise<Figure> {
-  const english = summarise(results).filter(({ row }) => !isRemark(row));
-  const tickvals = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
-  const axis = (text: string, domain: number[]): object => (
-    { title: { text }, type: "log", tickvals, domain }
-  );
-  // Some rows lie too close together for labels, so each has a colour and a shape in both panels.
-  const points = english.flatMap(({ row, dev, parameters, seconds }, i) => {
-    const marker = { size: 9, symbol: i, color: `hsl(${360 * i / english.length}, 65%, 42%)` };
-    const name = nameOf(row);
-    const point = { name, legendgroup: row, mode: "markers", marker, y: [dev.scores.f1] };
-    return [
-      { ...point, x: [parameters / 1e6] },
-      { ...point, x: [seconds / 60], xaxis: "x2", showlegend: false },
-    ];
-  });
-  return figure({
-    data: points,
-    layout: {
-      xaxis: axis("weights (M)", [0, 0.45]),
-      xaxis2: axis("minutes of training", [0.55, 1]),
-      yaxis: { title: { text: "dev F1" } },
-      legend: { traceorder: "reversed" },
-    },
-  }, "Dev F1 against weights and against training time");
+export function costs(results: Results): Promise<kit.Table> {
+  const lines = summarise(results).filter(({ row }) => !isRemark(row)).map((run) => ({
+    system: nameOf(run.row),
+    "weights (M)": run.parameters / 1e6,
+    "minutes of training": Math.round(run.seconds / 60),
+    "dev F1": run.dev.scores.f1,
+  }));
+  return table(lines, "What each system costs");
 }
 
-export function table5(results: Results): Promise<Table> {
+export function table5(results: Results): Promise<kit.Table> {
   const english = summarise(results).filter(({ row }) => !isRemark(row));
   const [single] = english.filter(({ row }) => row !== "ensemble")
     .sort((a, b) => b.dev.scores.f1 - a.dev.scores.f1);

@@ -1,29 +1,17 @@
 /** Kitaev et al., section 3: Tables 1 and 5, and the remarks beside them. */
-import {
-  type Claim,
-  type DeclaredRun,
-  type Experiment,
-  labelOf,
-  type StandIn,
-  type Study,
-} from "../../experiments/experiment.ts";
-import { published } from "../../experiments/published.ts";
-import type { Scale } from "../../models/presets.ts";
-import { type Choices, specify } from "../../runs/specify.ts";
-import { ParselabError } from "../../support/errors.ts";
-import { cachePath } from "../../support/paths.ts";
-import { licensedOr, ours, seeded, SMALL_ELMO, theirs } from "../rows.ts";
+import { kit, ParselabError, published } from "../../mod.ts";
+import { after, claimsOn, KITAEV, licensedOr, ours, seeded, SMALL_ELMO, theirs } from "../rows.ts";
 
 const bert = (name: string) => ({ words: `bert:google-bert/bert-${name}` });
-const miniLm = (layers: number, set: Choices["set"] = {}) => (
+const miniLm = (layers: number, set: kit.Choices["set"] = {}) => (
   { words: `bert:sentence-transformers/all-MiniLM-L${layers}-v2`, set }
 );
 
-type Rows = Record<string, Partial<Choices>>;
+type Rows = Record<string, Partial<kit.Choices>>;
 
-const SMALL_FASTTEXT: StandIn = {
+const SMALL_FASTTEXT: kit.StandIn = {
   name: "fasttext",
-  file: cachePath("vectors", "en-text.vec"),
+  file: kit.cachePath("vectors", "en-text.vec"),
   about: "fastText vectors of our own small text, for the published ones",
   real: "FILE.vec",
 };
@@ -71,55 +59,75 @@ const WRONG_LANGUAGE: Rows = {
 };
 
 /** Published effects are differences of Table 1's dev scores. */
-const CLAIMS: Claim[] = [
-  theirs("BERT beats no pre-training", "bert-base-uncased", "none", { published: 1.71 }),
-  ours("So does a small BERT", "minilm-6", "none"),
-  theirs("BERT beats ELMo", "bert-base-uncased", "elmo", { published: 0.11 }),
-  theirs("ELMo beats fastText", "elmo", "fasttext", {
+const CLAIMS = {
+  "bert": theirs("BERT beats no pre-training", ["bert-base-uncased", "none"], { published: 1.71 }),
+  "small-bert": ours("A small BERT beats no pre-training", ["minilm-6", "none"]),
+  "bert-elmo": theirs("BERT beats ELMo", ["bert-base-uncased", "elmo"], { published: 0.11 }),
+  "elmo-fasttext": theirs("ELMo beats fastText", ["elmo", "fasttext"], {
     published: 1.49,
     longer: { better: "long-elmo", worse: "long-fasttext" },
   }),
-  theirs("fastText beats no pre-training", "fasttext", "none", {
+  "fasttext": theirs("fastText beats no pre-training", ["fasttext", "none"], {
     published: 0.11,
     longer: { better: "long-fasttext", worse: "long-none" },
   }),
-  theirs("A deeper encoder is better", "minilm-12", "minilm-6"),
-  theirs("English BERT beats multilingual BERT", "bert-base-cased", "bert-base-multilingual", {
-    published: 0.27,
-  }),
-  theirs("The ensemble beats a member", "ensemble", "bert-base-cased"),
-  theirs("Pre-trained weights beat random ones", "minilm-6", "minilm-6-random"),
-  theirs("Factored layers on top help", "minilm-6", "minilm-6-no-layers"),
-  ours("Pre-training on Chinese helps English", "bert-base-chinese", "none"),
-  ours("Pre-training on English helps Indonesian", "indonesian-minilm-6", "indonesian-none"),
+  "deeper-minilm": after("A small BERT of 12 layers beats one of 6", ["minilm-12", "minilm-6"]),
+  "english-bert": theirs(
+    "English BERT beats multilingual BERT",
+    ["bert-base-cased", "bert-base-multilingual"],
+    { published: 0.27 },
+  ),
+  "ensemble-of-two": after("An ensemble of two beats cased BERT-base", [
+    "ensemble",
+    "bert-base-cased",
+  ]),
+  "random-weights": theirs("A pre-trained BERT beats a random one", [
+    "minilm-6",
+    "minilm-6-random",
+  ]),
+  "top-layers": theirs("Layers on top of BERT help", ["minilm-6", "minilm-6-no-layers"]),
+  "chinese-bert": ours("Pre-training on Chinese helps English", ["bert-base-chinese", "none"]),
+  "wrong-language": ours(
+    "Pre-training on English helps Indonesian",
+    ["indonesian-minilm-6", "indonesian-none"],
+    { corpus: INDONESIAN.corpus },
+  ),
   // The paper sees no difference to speak of. The directions are those of its table and its choice.
-  ours("Uncased BERT beats cased BERT", "bert-base-uncased", "bert-base-cased", {
+  "uncased": ours("Uncased BERT beats cased BERT", ["bert-base-uncased", "bert-base-cased"], {
     published: 0.08,
     afterResults: true,
   }),
-  ours("The last subword beats the first", "minilm-6", "minilm-6-first-subword", {
-    afterResults: true,
-  }),
-];
+  "last-subword": ours(
+    "A word's last subword serves better than its first",
+    ["minilm-6", "minilm-6-first-subword"],
+    { afterResults: true },
+  ),
+};
+const SMOKE_CLAIMS = { ensemble: after("An ensemble beats its member", ["ensemble", "none"]) };
 
-export function pretrainingComparison(scale: Scale): Experiment {
+export function pretrainingComparison(scale: kit.Scale): kit.Experiment {
   // A smoke run downloads nothing, so its ensemble is of seeds.
   const smoke = scale === "smoke";
   const { corpus } = licensedOr("ptb", scale, { corpus: smoke ? "sample" : "en-masc" });
-  const rowsOf = (rows: Rows): DeclaredRun[] =>
+  const rowsOf = (rows: Rows): kit.DeclaredRun[] =>
     Object.entries(rows).map(([row, choices]) => {
       // A MiniLM is half as wide as BERT-base, and learns at twice its rate: see `fine_tuning`.
       const faster = scale === "compact" && row.includes("minilm") && { "words.0.rateShare": 0.2 };
       const set = { ...faster, ...choices.set };
-      return { row, digests, spec: specify("constituency", { corpus, scale, ...choices, set }) };
+      return {
+        row,
+        digests,
+        spec: kit.specify("constituency", { corpus, scale, ...choices, set }),
+      };
     });
   // Rows that train in under ten minutes get three seeds.
-  const quick = (rows: Rows): DeclaredRun[] => rowsOf(rows).flatMap((row) => seeded(row, scale));
+  const quick = (rows: Rows): kit.DeclaredRun[] =>
+    rowsOf(rows).flatMap((row) => seeded(row, scale));
   const table = smoke
     ? seeded(rowsOf({ none: {} })[0], scale, 2)
     : [...quick(SMALL), ...rowsOf({ ...BASE, ...(scale === "paper" && LARGE) })];
   const english = smoke ? table : [...table, ...quick(REMARKS)];
-  const names = english.map(labelOf);
+  const names = english.map(kit.labelOf);
   const members = smoke ? names : names.filter((row) => /^bert-\w+-(un)?cased$/.test(row));
   const outside = smoke ? { corpus, sample: 8 } : { corpus: "en-craft", sample: 2000 };
   return {
@@ -134,11 +142,11 @@ export function pretrainingComparison(scale: Scale): Experiment {
       ...english.map((run) => ({
         row: run.row,
         label: run.label,
-        members: [labelOf(run)],
+        members: [kit.labelOf(run)],
         ...outside,
       })),
     ],
-    claims: smoke ? [theirs("The ensemble beats a member", "ensemble", "none")] : CLAIMS,
+    claims: claimsOn(KITAEV, "test F1", corpus, smoke ? SMOKE_CLAIMS : CLAIMS),
     licensed: scale === "paper" ? ["ptb"] : [],
     tables: {
       "table-1": published("kitaev-1").rows.map(({ row }) => `${row}`),
@@ -154,38 +162,46 @@ const LARGE_ROWS = Object.keys(LARGE);
 const LENDERS = ["minilm-6", "minilm-12"];
 
 /** Published effects are differences of Table 1's dev scores. */
-const LARGE_CLAIMS: Claim[] = [
-  theirs("Uncased BERT-large beats BERT-base", "bert-large-uncased", "bert-base-uncased", {
-    published: 0.34,
-  }),
-  theirs("Cased BERT-large beats BERT-base", "bert-large-cased", "bert-base-cased", {
-    published: 0.46,
-  }),
-  theirs("The ensemble of four beats cased BERT-large", "ensemble", "bert-large-cased", {
-    published: 0.17,
-  }),
-];
+const LARGE_CLAIMS = {
+  "large-uncased": theirs(
+    "Uncased BERT-large beats BERT-base",
+    ["bert-large-uncased", "bert-base-uncased"],
+    { published: 0.34 },
+  ),
+  "large-cased": theirs(
+    "Cased BERT-large beats BERT-base",
+    ["bert-large-cased", "bert-base-cased"],
+    {
+      published: 0.46,
+    },
+  ),
+  "ensemble-of-four": theirs(
+    "An ensemble of four beats cased BERT-large",
+    ["ensemble", "bert-large-cased"],
+    { published: 0.17 },
+  ),
+};
 
 /** The last rows of Table 1: BERT-large, and the ensemble of four. */
-function bertLarge(scale: Scale): Experiment {
+function bertLarge(scale: kit.Scale): kit.Experiment {
   if (scale !== "compact") {
     throw new ParselabError(
       "bert_large has only the compact scale; at paper its rows are in pretraining_comparison",
     );
   }
   const corpus = "en-masc";
-  const large = LARGE_ROWS.map((row): DeclaredRun => {
+  const large = LARGE_ROWS.map((row): kit.DeclaredRun => {
     const words = `bert:google-bert/${row}`;
     // The wider an encoder, the lower its rate: BERT-large has the paper's own, 0.00005.
     const set = { "words.0.rateShare": 0.05 };
-    return { row, spec: specify("constituency", { corpus, scale, words, seed: 2, set }) };
+    return { row, spec: kit.specify("constituency", { corpus, scale, words, seed: 2, set }) };
   });
   const { runs } = pretrainingComparison(scale);
   const shared = runs.filter(({ row }) => BASE_ROWS.includes(row) || LENDERS.includes(row));
   return {
     runs: [...shared, ...large],
     evaluations: [{ row: "ensemble", members: [...BASE_ROWS, ...LARGE_ROWS], corpus }],
-    claims: LARGE_CLAIMS,
+    claims: claimsOn(KITAEV, "test F1", corpus, LARGE_CLAIMS),
   };
 }
 
@@ -193,11 +209,11 @@ function bertLarge(scale: Scale): Experiment {
 const TRIALS = [[2e-3, 0.05, false], [2e-3, 0.1, true], [1e-3, 0.2, true]] as const;
 
 /** The trials behind `compact`'s fine-tuning schedule. Only their dev scores count. */
-function fineTuning(scale: Scale): Experiment {
+function fineTuning(scale: kit.Scale): kit.Experiment {
   if (scale !== "compact") return { runs: [] };
   const rows = TRIALS.map(([rate, share, bfloat16]) => ({
     row: `${rate}-${rate * share}`,
-    spec: specify("constituency", {
+    spec: kit.specify("constituency", {
       corpus: "en-masc",
       words: "bert:sentence-transformers/all-MiniLM-L6-v2",
       set: {
@@ -210,7 +226,7 @@ function fineTuning(scale: Scale): Experiment {
   return { runs: rows };
 }
 
-export const studies: Study[] = [
+export const studies: kit.Study[] = [
   { name: "pretraining_comparison", at: pretrainingComparison },
   { name: "bert_large", at: bertLarge },
   { name: "fine_tuning", at: fineTuning },

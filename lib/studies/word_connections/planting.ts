@@ -1,30 +1,16 @@
 /** Fits the word-ordering model's attention to gold arcs, and lets the model train on. */
-import { join } from "node:path";
-import { loadCorpus } from "../../corpora/corpus.ts";
-import { sentencesOf } from "../../corpora/sentences.ts";
-import { Parameters } from "../../engine/parameters.ts";
-import { tf } from "../../engine/tf.ts";
-import { scoreConnections } from "../../evaluate/connections.ts";
-import { type Evaluation, scoresOf } from "../../evaluate/counts.ts";
-import { type Network, openNetwork } from "../../models/network.ts";
-import { pretraining } from "../../models/presets.ts";
-import { type WordOrderModel, wordOrderModel } from "../../models/word_order/model.ts";
-import { readModel } from "../../network/folder.ts";
-import type { BatchFacts, Model } from "../../network/model.ts";
-import { predictWith } from "../../network/predict.ts";
-import { shippedFolder } from "../../network/shipped.ts";
-import type { TrainingSettings } from "../../network/training.ts";
-import type { OrderEncoder } from "../../nn/word_order.ts";
-import type { Scores } from "../../runs/evaluation.ts";
-import { range } from "../../support/arrays.ts";
-import { notify, ParselabError } from "../../support/errors.ts";
-import { fileDigest } from "../../support/files.ts";
-import { folderSetting } from "../../support/paths.ts";
-import { trainNetwork } from "../../train/loop.ts";
-import { type DependencyTree, formsOf } from "../../treebank/dependency.ts";
-import type { Sentence } from "../../treebank/sentence.ts";
-import { CONNECTOR, type PinnedText } from "../rows.ts";
-import type { Planting, Trace } from "./planted_attention.ts";
+import {
+  type DependencyTree,
+  type Evaluation,
+  formsOf,
+  kit,
+  loadCorpus,
+  ParselabError,
+} from "../../mod.ts";
+import * as parts from "../../parts.ts";
+import { tf } from "../../parts.ts";
+import { mirrored, type PinnedText } from "../rows.ts";
+import { CONNECTOR, type Planting } from "./study.ts";
 
 const SCORER = "encoder.attention.";
 /** The scorer reads the words' vectors, so attention stays as it is only if they do too. */
@@ -34,58 +20,60 @@ const HELD_OUT = 1000;
 const STEPS_A_CHECK = 200;
 
 async function readPinned({ path, sha256 }: PinnedText): Promise<string[][]> {
-  const file = join(folderSetting("PARSELAB_MIRROR") ?? "", path);
-  if (await fileDigest(file) !== sha256) {
+  const file = mirrored({ path });
+  if (await kit.fileDigest(file) !== sha256) {
     throw new ParselabError(`${file}: not the text of this experiment, whose SHA-256 is ${sha256}`);
   }
-  return (await Array.fromAsync(sentencesOf([file]))).flat();
+  return (await Array.fromAsync(kit.sentencesOf([file]))).flat();
 }
 
-function settingsFor(steps: number, rate: number, checks: number): TrainingSettings {
-  const schedule = { kind: "linear", length: steps, unit: "steps", checks } as const;
-  return { ...pretraining(48, rate, 1), warmupSteps: 50, keepLast: true, schedule };
+function settingsFor(steps: number, rate: number): ReturnType<typeof kit.pretraining> {
+  const schedule = { kind: "linear", length: steps, unit: "steps", checks: 1 } as const;
+  return { ...kit.pretraining(48, rate, 1), warmupSteps: 50, keepLast: true, schedule };
 }
 
-function only({ all }: Parameters, wanted: (name: string) => boolean): Parameters {
-  return new Parameters({}, "", new Map([...all].filter(([name]) => wanted(name))));
+function only({ all }: parts.Parameters, wanted: (name: string) => boolean): parts.Parameters {
+  return new parts.Parameters({}, "", new Map([...all].filter(([name]) => wanted(name))));
 }
 
 function overlapOf(model: ArcAttention, trees: readonly DependencyTree[]): Evaluation {
   const sentences = trees.map((tree) => ({ words: formsOf(tree) }));
-  const shares = predictWith((some) => model.decode(model.score(some)), sentences);
+  const shares = parts.predictWith((some) => model.decode(model.score(some)), sentences);
   const byTree = new Map(trees.map((tree, s) => [tree, shares[s]]));
-  return scoreConnections(trees, (tree) => (i, j) => byTree.get(tree)![i][j], 1);
+  return kit.scoreConnections(trees, (tree) => (i, j) => byTree.get(tree)![i][j], 1);
 }
 
-function lossOf(network: Network<number>, heldOut: readonly string[][]): Evaluation {
+function lossOf(network: parts.Network<number>, heldOut: readonly string[][]): Evaluation {
   const nats = network.predict(heldOut.map((words) => ({ words })));
   const counts = {
     nats: nats.map((x) => Number(x.toFixed(3))),
     words: heldOut.map(({ length }) => length),
   };
-  return { rule: "held-out sentences", scores: scoresOf(counts, "loss"), counts };
+  return { rule: "held-out sentences", scores: kit.scoresOf(counts, "loss"), counts };
 }
+
+/** The dev overlap and the held-out loss, after so many steps of ordering. */
+export type Trace = { step: number; overlap: number; loss: number }[];
 
 /** `dev` is the loss of ordering, and `test` the overlap with the corpus's arcs. */
 export async function plant(
   corpus: string,
   { seed, steps, text }: Planting,
-): Promise<Scores & { trace: Trace }> {
+): Promise<kit.Scores & { trace: Trace }> {
   const { train, dev, test } = await loadCorpus("dependency", corpus);
   const toOrder = text
     ? (await Promise.all(text.train.map(readPinned))).flat()
     : train.map(formsOf);
   const heldOut = text ? (await readPinned(text.heldOut)).slice(0, HELD_OUT) : dev.map(formsOf);
-  const { networks } = await readModel(shippedFolder(CONNECTOR));
-  using network = openNetwork(wordOrderModel, networks["word-order"]);
-  const attention = new ArcAttention((network.model as WordOrderModel).encoder);
+  using network = await parts.openOrderingNetwork(CONNECTOR);
+  const attention = new ArcAttention(network.model.encoder);
 
   if (steps.fit > 0) {
     const parameters = only(network.parameters, (name) => name.startsWith(SCORER));
-    await trainNetwork({
+    await parts.trainNetwork({
       network: { model: attention, parameters },
       examples: train.map((tree) => ({ words: formsOf(tree), gold: linksOf(tree) })),
-      settings: settingsFor(steps.fit, 1e-2, 1),
+      settings: settingsFor(steps.fit, 1e-2),
       seed,
     }, { evaluate: () => 0 });
   }
@@ -94,15 +82,21 @@ export async function plant(
   const observe = (step: number): void => {
     const { overlap } = overlapOf(attention, dev).scores;
     const { loss } = lossOf(network, heldOut).scores;
-    notify(`After ${step} steps: dev overlap ${overlap.toFixed(1)}, loss ${loss.toFixed(4)}`);
+    console.error(
+      `After ${step} steps: dev overlap ${overlap.toFixed(1)}, loss ${loss.toFixed(4)}`,
+    );
     trace.push({ step, overlap, loss });
   };
-  const order = async (length: number, parameters: Parameters, phase: number): Promise<void> => {
+  const order = async (
+    length: number,
+    parameters: parts.Parameters,
+    phase: number,
+  ): Promise<void> => {
     const before = trace.at(-1)!.step;
-    await trainNetwork({
+    await parts.trainNetwork({
       network: { model: network.model, parameters },
       examples: toOrder.map((words) => ({ words, gold: 0 })),
-      settings: settingsFor(length, 1e-3, 1),
+      settings: settingsFor(length, 1e-3),
       // Each phase meets the text in an order of its own.
       seed: 2 * seed + phase,
     }, {
@@ -137,19 +131,19 @@ interface Shares {
 }
 
 /** The word-ordering model's attention as a model of its own, which gold arcs can teach. */
-export class ArcAttention implements Model<Links, Shares> {
-  constructor(private readonly encoder: OrderEncoder) {}
+export class ArcAttention implements parts.Model<Links, Shares> {
+  constructor(private readonly encoder: parts.WordOrderModel["encoder"]) {}
 
-  score(sentences: readonly Sentence[]): Shares {
+  score(sentences: readonly parts.Sentence[]): Shares {
     const shares = tf.slice(this.encoder.bags(sentences).attention!, [0, 1, 0], [-1, -1, -1]);
     return { shares, lengths: sentences.map(({ words }) => words.length) };
   }
 
   /** The negative log of the attention that each word gives to its head and its dependents. */
-  loss({ shares }: Shares, gold: readonly Links[], batch: BatchFacts): tf.Tensor {
+  loss({ shares }: Shares, gold: readonly Links[], batch: parts.BatchFacts): tf.Tensor {
     const [, rows, columns] = shares.shape;
     const padded = gold.map((links) =>
-      range(rows!).map((i) => range(columns!).map((j) => links[i]?.[j] ?? 0))
+      kit.range(rows!).map((i) => kit.range(columns!).map((j) => links[i]?.[j] ?? 0))
     );
     // A row with no arc is given 1, whose log is 0. The others get a floor under their log.
     const floors = padded.map((links) => links.map((row) => row.includes(1) ? 1e-9 : 1));

@@ -1,0 +1,41 @@
+/**
+ * What a study stands on, ours or a user's, as `kit` of `mod.ts`. It loads no TensorFlow, so a
+ * study's records can be read without it. What trains a network by hand is in `parts.ts`.
+ */
+
+// Declaring runs
+export { corpusFacts, isLinked, licensedCorpora } from "./corpora/catalogue.ts";
+export { sentencesOf } from "./corpora/sentences.ts";
+export type { DeclaredRun, Experiment, StandIn, Study } from "./experiments/experiment.ts";
+export { labelOf, withSeeds } from "./experiments/experiment.ts";
+export { epochs, pretraining, type Scale } from "./models/presets.ts";
+export { shippedFolder } from "./network/shipped.ts";
+export type { Scores } from "./runs/evaluation.ts";
+export { specifyParts } from "./runs/parts.ts";
+export { type Pretraining, pretrainingOf, specifyPretraining } from "./runs/pretraining.ts";
+export { type Choices, specify } from "./runs/specify.ts";
+export { folderOf } from "./runs/store.ts";
+export { fileDigest } from "./support/files.ts";
+export { cachePath, folderSetting } from "./support/paths.ts";
+
+// Judging their records
+export { scoreDraws } from "./evaluate/bootstrap.ts";
+export { BASELINES, scoreConnections } from "./evaluate/connections.ts";
+export { type Counts, scoresOf } from "./evaluate/counts.ts";
+export { meanScore, type Seeds } from "./evaluate/estimate.ts";
+export type { Claim, Contrast, Effect, RunsTerm, VerdictLine } from "./experiments/claims.ts";
+export { sentencesP, weigh } from "./experiments/claims.ts";
+export { pool, type RowSummary, seedsOf } from "./experiments/summary.ts";
+export { byTreebank } from "./runs/joint.ts";
+export { readRecord } from "./runs/record.ts";
+export { argMax, cut, mean, range, sum, variance } from "./support/arrays.ts";
+export { Random } from "./support/random.ts";
+
+// Showing them
+export { type ChartCell, drawChart } from "./display/chart.ts";
+export { BLUE, type Drawing, GREY, INK } from "./display/drawing.ts";
+export { effectPlot, errorBars, listAxis } from "./display/effects.ts";
+export type { Figure } from "./display/figure.ts";
+export { drawLayers } from "./display/layers.ts";
+export { matrixPlot } from "./display/matrix.ts";
+export type { Table } from "./display/table.ts";
