@@ -32,12 +32,13 @@ export { loadCorpus } from "./corpora/corpus.ts";
 export { loadDomains } from "./corpora/domains.ts";
 
 export type { Evaluation } from "./evaluate/counts.ts";
+export { tabulate } from "./evaluate/tabulate.ts";
 export { scoreBrackets } from "./evaluate/brackets.ts";
 export { loadBracketRules } from "./evaluate/bracket_rules.ts";
 export { scoreAttachments } from "./evaluate/attachments.ts";
 export { scoreConll18 } from "./evaluate/conll18.ts";
 export { pairedBootstrap, scoreInterval } from "./evaluate/bootstrap.ts";
-export { type Reliability, reliability } from "./evaluate/calibration.ts";
+export { type Reliability, reliability, treeConfidence } from "./evaluate/calibration.ts";
 export { compare, type Comparison } from "./analysis/compare.ts";
 export { summarise } from "./experiments/summary.ts";
 export { judge, verdictRows } from "./experiments/claims.ts";

@@ -3,7 +3,7 @@ import { Command } from "npm:commander@15.1.0";
 import { exitOnError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
 import { refuseRepeats } from "./flags/common.ts";
-import { addOrder, addParse } from "./flags/parse.ts";
+import { addParse } from "./flags/parse.ts";
 import { addNotebooks, addRun } from "./flags/run.ts";
 import { addScore } from "./flags/score.ts";
 import { addData, addSetup } from "./flags/setup.ts";
@@ -15,7 +15,6 @@ const program = new Command("parselab")
 addScore(program);
 addParse(program);
 addTrain(program);
-addOrder(program);
 addData(program);
 addRun(program);
 addNotebooks(program);

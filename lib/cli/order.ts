@@ -1,7 +1,7 @@
 import { openWordOrderer } from "../parsing/word_orderer.ts";
 import { sourceName, streamItems } from "../support/lines.ts";
+import { tokensFormat } from "../treebank/raw_text.ts";
 import { checkWords } from "../treebank/sentence.ts";
-import { tokensFormat } from "../treebank/tokens.ts";
 import { inputPath, print, refuseOutput } from "./output.ts";
 
 export async function order(

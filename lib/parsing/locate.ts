@@ -1,8 +1,11 @@
 /** From what a user calls a parser to what is stored of it. */
 import { join } from "node:path";
+import { closest } from "npm:fastest-levenshtein@1.0.16";
+import { corpusFacts } from "../corpora/catalogue.ts";
+import { corporaIn } from "../corpora/pooled.ts";
 import { holdsModel, readModel } from "../network/folder.ts";
 import { SHIPPED, shippedFolder } from "../network/shipped.ts";
-import { ARCHIVE, CARD, type StoredModel } from "../network/stored.ts";
+import { ARCHIVE, CARD, type Card, decodeCard, type StoredModel } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
 import { folderOfAddress, folderOfArchive, folderOfRepository } from "./shared_model.ts";
@@ -34,11 +37,40 @@ export function namesModel(name: string): boolean {
   return isPassedOn(name) || SHIPPED.includes(name) || holdsModel(userPath(name));
 }
 
+export function shippedCard(name: string): Card {
+  const path = join(shippedFolder(name), CARD);
+  return decodeCard(Deno.readFileSync(path), path);
+}
+
+/** The codes and English names of the languages that a model's card shows. */
+export function languagesOf({ languages, training }: Card): Map<string, string> {
+  if (languages) return new Map(languages.map(({ code, name }) => [code, name]));
+  const treebanks = corporaIn(training.corpus).flatMap((id) => corpusFacts(id) ?? []);
+  return new Map(treebanks.map(({ code, language }) => [code, language]));
+}
+
+/** What a user may have meant by a name such as `fr-dependency`, `german` or `en-dependancy`. */
+function meantBy(name: string): string {
+  const [first, ...rest] = name.toLowerCase().split(/[-_]/);
+  const task = /^con/.test(rest[0] ?? "") ? "constituency" : "dependency";
+  const many = `multi-${task}`;
+  const [code, language] = [...languagesOf(shippedCard(many))]
+    .find((names) => names.some((one) => one.toLowerCase() === first)) ?? [];
+  if (code && code !== "en") return `For ${language}, use ${many} with --language ${code}.`;
+  const other = /^[a-z]{2,3}$/.test(first) && !code && rest.length > 0 && first !== "en";
+  if (other) return `No shipped ${task} parser was trained on the language ${first}.`;
+  return `The nearest is ${closest(name, SHIPPED)}.`;
+}
+
 /** The folder of a model that is shipped, or is one. */
 export function folderAtHand(name: string): string {
   const path = folderCalled(name, SHIPPED);
   if (holdsModel(path)) return path;
-  throw new ParselabError(`${name}: neither a model folder nor one of ${SHIPPED.join(", ")}`);
+  // A path was meant as one.
+  const hint = /^[\w-]+$/.test(name) ? ` ${meantBy(name)}` : "";
+  throw new ParselabError(
+    `${name}: neither a model folder nor one of those that \`parselab models\` lists.${hint}`,
+  );
 }
 
 /** The folder of a model by any of its names. What is no folder is brought into the cache. */

@@ -1,9 +1,86 @@
 /** Texts in one column of a CSV table. Import it on demand: its library takes time to load. */
 import { Parser } from "npm:csv-parse@7.0.3";
-import { errorAt, notify } from "../support/errors.ts";
+import { CsvError, parse } from "npm:csv-parse@7.0.3/sync";
+import { errorAt, notify, quote } from "../support/errors.ts";
 import type { Format, LineReader } from "../support/lines.ts";
-import { asHeader, cellsOf, type Header, HEADER_WITHIN, headerAmong } from "./csv_header.ts";
-import type { TextRecord } from "./records.ts";
+import { fieldIndex, noSuchField, type TextRecord } from "./records.ts";
+
+/** No line holds the first, so in a table of one column each row is one cell, commas and all. */
+const DELIMITERS = ["\0", ",", ";", "\t", "|"];
+/** The header stands within this many lines that are not blank. */
+const HEADER_WITHIN = 20;
+
+/** A line, read as the names of columns. */
+interface Header {
+  readonly line: number;
+  readonly delimiter: string;
+  readonly names: readonly string[];
+  /** The column of the text, or -1. */
+  readonly at: number;
+  /** Whether a space follows a delimiter, as in prose. */
+  readonly spaced: boolean;
+}
+
+/** The cells of one row, or undefined if its quotes do not allow that reading. */
+function cellsOf(row: string, delimiter: string, relaxed: boolean): string[] | undefined {
+  try {
+    return parse(row, { delimiter, ltrim: true, relax_quotes: relaxed })[0];
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+  }
+}
+
+/** A line under the delimiter that finds `field` in it, or else the one that gives most names. */
+function asHeader(text: string, line: number, field: string): Header {
+  const readings = DELIMITERS.map((delimiter) => {
+    const names = cellsOf(text, delimiter, true)?.map((cell) => cell.trim()) ?? [];
+    const spaced = text.trimEnd().includes(`${delimiter} `);
+    return { line, delimiter, names, at: fieldIndex(names, field), spaced };
+  }).sort((a, b) => b.names.length - a.names.length);
+  return readings.find(({ at }) => at >= 0) ?? readings[0];
+}
+
+/**
+ * Whether a line names the text as no title would. A title is one cell, or prose, or is padded to
+ * the table's width. The first column may have no name, as an index does.
+ */
+function isSure({ names, at, spaced }: Header): boolean {
+  return at >= 0 && !spaced && names.length > 1 && !names.slice(1).includes("");
+}
+
+/** A row of data may hold the field's name as a value, and a number gives it away. */
+function mayReplace({ names, at }: Header): boolean {
+  return at >= 0 && !names.some((name) => /^\d+$/.test(name));
+}
+
+/** The header, once the lines so far show it. `complete` says that no more are to be had. */
+function headerAmong(
+  lines: readonly Header[],
+  complete: boolean,
+  field: string,
+  source: string,
+): Header | undefined {
+  const first = lines.find(({ at }) => at >= 0);
+  if (!first) {
+    if (!complete) return;
+    const { names, line } = lines.find(({ names }) => names.length > 1) ?? lines[0];
+    throw errorAt(source, line, noSuchField(names, field));
+  }
+  const rivals = lines.filter((other) =>
+    mayReplace(other) && `${other.names}` !== `${first.names}`
+  );
+  const sure = [first, ...rivals].find(isSure);
+  if (!sure && !complete) return;
+  if (!sure && rivals.length > 0) {
+    const cause = `this line and line ${rivals[0].line} both name ${quote(field)}, ` +
+      "so either may be the header; remove any title, and any spaces or empty cells in the header";
+    throw errorAt(source, first.line, cause);
+  }
+  const header = sure ?? first;
+  const name = header.names[header.at];
+  if (header.names.lastIndexOf(name) === header.at) return header;
+  throw errorAt(source, header.line, `two columns are called ${quote(name)}`);
+}
 
 const MAX_ROW_LENGTH = 64 * 2 ** 20;
 /** The parser holds back its last three bytes. With these after it, a row is given at once. */

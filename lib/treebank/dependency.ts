@@ -1,5 +1,5 @@
 /** Dependency trees, holding everything that a CoNLL-U sentence does. */
-import { codePointRange, type Multiword, type Place } from "./sentence.ts";
+import { type Multiword, type Place, settingOf } from "./sentence.ts";
 
 /** The columns of CoNLL-U. */
 export const COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split(" ");
@@ -72,6 +72,11 @@ export function formsOf(tree: DependencyTree): string[] {
   return tree.words.map((word) => word.form);
 }
 
+/** Its `sent_id`, if it has one. */
+export function idOf({ comments }: DependencyTree): string | undefined {
+  return comments.join("\n").match(/^#\s*sent_id[ \t]*=[ \t]*(.*\S)/m)?.[1];
+}
+
 /** What is said of a bare word. UD requires some UPOS. */
 export const UNANNOTATED = { lemma: "_", upos: "X", xpos: "_", feats: "_" };
 
@@ -89,8 +94,8 @@ export function writtenTokens(
 }
 
 /**
- * An unparsed sentence with the two comments that UD requires. Spacing and `TokenRange`, which
- * counts code points, belong to written tokens, so the words of a multiword token have neither.
+ * An unparsed sentence as UD requires it: with its id and text, and with accents composed. Spacing
+ * and `TokenRange` belong to written tokens, so the words of a multiword token have neither.
  */
 export function unparsed(
   forms: readonly string[],
@@ -101,23 +106,24 @@ export function unparsed(
   const blank = { ...UNANNOTATED, deprel: "_", deps: "_" };
   const miscs = forms.map(() => "_");
   const multiwordTokens: MultiwordToken[] = [];
+  const comments = places?.length && settingOf(places, 0).opensParagraph ? ["# newpar"] : [];
   let text = "";
-  for (const { first, last, form } of writtenTokens(forms, multiwords)) {
-    const joined = places !== undefined && places[last - 1].end === places[last]?.start;
+  for (const { first, last, form: written } of writtenTokens(forms, multiwords)) {
+    const form = written.normalize();
+    const closing = places && settingOf(places, last - 1);
     let misc = "_";
-    if (places) {
-      const { start } = codePointRange(places[first - 1]);
-      const { end } = codePointRange(places[last - 1]);
-      misc = `${joined ? "SpaceAfter=No|" : ""}TokenRange=${start}:${end}`;
+    if (closing) {
+      const range = `${settingOf(places, first - 1).codePoints[0]}:${closing.codePoints[1]}`;
+      misc = `${closing.joined ? "SpaceAfter=No|" : ""}TokenRange=${range}`;
     }
-    text += joined ? form : `${form} `;
+    text += closing?.joined ? form : `${form} `;
     if (first === last) miscs[first - 1] = misc;
     else multiwordTokens.push({ first, last, columns: [form, ...Array(7).fill("_"), misc] });
   }
   const words = forms.map((form, i): Word => (
-    { ...blank, form, head: null, misc: miscs[i], ...places?.[i] }
+    { ...blank, form: form.normalize(), head: null, misc: miscs[i], ...places?.[i] }
   ));
-  const comments = [`# sent_id = ${id}`, `# text = ${text.trimEnd()}`];
+  comments.push(`# sent_id = ${id}`, `# text = ${text.trimEnd()}`);
   return { comments, words, multiwordTokens, emptyNodes: [] };
 }
 

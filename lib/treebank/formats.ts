@@ -4,12 +4,12 @@ import { fileError } from "../support/files.ts";
 import { type Format, openBytes, sourceName } from "../support/lines.ts";
 import { COMMENT_LINE } from "./brackets.ts";
 import { mayOpenForeign, refuseForeign } from "./foreign.ts";
+import { tokensFormat } from "./raw_text.ts";
 import { recogniseTrees } from "./recognise.ts";
 import { jsonlFormat, opensJson, type TextRecord } from "./records.ts";
 import type { Tokens } from "./sentence.ts";
-import { tokensFormat } from "./tokens.ts";
 
-const PROSE = ["text", "lines"] as const;
+const PROSE = ["text", "lines", "markdown", "html"] as const;
 /** The formats whose text must be split into words. */
 export const UNTOKENISED = [...PROSE, "jsonl", "csv"] as const;
 export const INPUT_FORMATS = [...UNTOKENISED, "tokens", "conllu", "brackets"] as const;
@@ -26,7 +26,9 @@ export async function proseReader(
   splitter: () => TextSplitter,
 ): Promise<Format<Tokens>> {
   if (format === "tokens") return tokensFormat;
-  return await Promise.resolve(splitter()[format]);
+  if (format === "text" || format === "lines") return splitter()[format];
+  const { markupFormat } = await import("./text/markup.ts");
+  return markupFormat(format, (text) => splitter().split(text));
 }
 
 export async function recordReader(
@@ -48,6 +50,8 @@ const ENDINGS: [RegExp, InputFormat][] = [
   [/\.(mrg|ptb|trees?|psd)$/i, "brackets"],
   [/\.(jsonl?|ndjson)$/i, "jsonl"],
   [/\.[ct]sv$/i, "csv"],
+  [/\.(md|markdown|mdown|mkd)$/i, "markdown"],
+  [/\.x?html?$/i, "html"],
 ];
 /** An input that this many bytes leave in doubt is prose. */
 const LOOK_AHEAD = 2 ** 16;
@@ -55,6 +59,7 @@ const LOOK_AHEAD = 2 ** 16;
 const LABELLED = /\([^\s()]+\s*\(|\([^\s()a-z]+\s+[^\s()]+\s*\)/;
 /** A line that only opens brackets, as the first of an indented tree or of indented JSON may. */
 const OPENING = /^\s*((\(\s*)+([^\s()]+\s*)?|([[{]\s*)+)$/;
+const PAGE = /^\s*<(!doctype\s+html|html[\s>])/i;
 /** A table's header with a column `text`. Prose has a space after its commas. */
 const HEADER = /^(?!.*[,;|] )(?=.*[,;|\t])(.*[,;|\t])?"?text"?([,;|\t].*)?$/i;
 
@@ -74,6 +79,7 @@ function formatOfLines(
   { field }: FormatFlags,
   source: string,
 ): InputFormat | undefined {
+  if (PAGE.test(lines.join("\n"))) return "html";
   refuseForeign(lines, source);
   const body = lines.filter((line) => line.trim() !== "" && !COMMENT_LINE.test(line));
   if (body.length === 0 || mayOpenForeign(body)) return;

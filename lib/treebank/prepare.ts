@@ -8,7 +8,7 @@ import { type Conventions, converter } from "./conventions.ts";
 import { lemmaFault, refuseTraces, resolveConventions } from "./named_conventions.ts";
 import { fold, isLeaf, type Phrase, type Tree } from "./tree.ts";
 
-const WRAPPERS = new Set(["", "TOP", "ROOT", "S1", "VROOT"]);
+export const WRAPPERS = new Set(["", "TOP", "ROOT", "S1", "VROOT"]);
 /** Leaves that are no words: empty elements and markup. */
 const NOT_WORDS = new Set(["-NONE-", "CODE"]);
 

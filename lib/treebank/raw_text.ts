@@ -1,7 +1,7 @@
-/** Sentences from running text by rules, with each word's place in the text. */
-import { ParselabError, quote } from "../support/errors.ts";
-import type { Format } from "../support/lines.ts";
-import type { Tokens } from "./sentence.ts";
+/** Sentences from text: by rules, with each word's place, or as its spaces already split it. */
+import { notify, ParselabError, quote } from "../support/errors.ts";
+import type { Format, LineReader } from "../support/lines.ts";
+import { isBlank, type Tokens } from "./sentence.ts";
 import { EnglishSplitter } from "./text/english.ts";
 import type { TokenStyle } from "./text/english_words.ts";
 import { formatOf, sentencesOf, type Splitting } from "./text/splitter.ts";
@@ -37,4 +37,22 @@ export function lineFormat(language: string, style: TokenStyle = "ud"): Format<T
 /** Offsets are those of `text` itself. */
 export function splitText(text: string, language: string, style: TokenStyle = "ud"): Tokens[] {
   return sentencesOf(rules(language, style, false), text);
+}
+
+/** A sentence a line, split at spaces and tabs. A no-break space inside a token stays. */
+export function tokensFormat(source: string, emit: (tokens: Tokens) => void): LineReader {
+  let warned = false;
+  return {
+    line(text, line): void {
+      const words = text.split(/[ \t\f\v]+/).filter((word) => !isBlank(word));
+      const spaced = !warned && words.find((word) => /\s/.test(word));
+      if (spaced) {
+        notify(
+          `${source}:${line}: ${quote(spaced)} is one token, as only plain spaces and tabs split`,
+        );
+        warned = true;
+      }
+      if (words.length > 0) emit({ words, line });
+    },
+  };
 }

@@ -1,5 +1,5 @@
 /** Texts that stand in one field of a record, such as a row of a table, beside other fields. */
-import { errorAt, messageOf, quote } from "../support/errors.ts";
+import { errorAt, messageOf, ParselabError, quote } from "../support/errors.ts";
 import type { Format } from "../support/lines.ts";
 
 /** Each field's value as JSON, so that a number of any length is written back as it was read. */
@@ -37,24 +37,30 @@ const SourceJson = JSON as unknown as {
 };
 
 /** The fields of a JSON object. Numbers keep their digits: a 64-bit id does not fit a double. */
-function jsonFields(json: string): Map<string, string> {
-  const object = SourceJson.parse(
-    json,
-    (_, value, { source }) => typeof value === "number" ? SourceJson.rawJSON(source) : value,
-  );
-  return new Map(Object.entries(object!).map(([name, value]) => [name, JSON.stringify(value)]));
+export function jsonFields(json: string): Map<string, string> {
+  if (json.startsWith("[")) throw new ParselabError("a list, not an object a line");
+  if (!json.startsWith("{")) {
+    throw new ParselabError(`${quote(json)} is not a JSON object on one line`);
+  }
+  try {
+    const object = SourceJson.parse(
+      json,
+      (_, value, { source }) => typeof value === "number" ? SourceJson.rawJSON(source) : value,
+    );
+    return new Map(Object.entries(object!).map(([name, value]) => [name, JSON.stringify(value)]));
+  } catch (error) {
+    const cause = error instanceof RangeError ? "nested too deeply" : messageOf(error);
+    throw new ParselabError(`not a JSON object on one line: ${cause.replace(/ \(line 1 .*/, "")}`);
+  }
 }
 
 function jsonRecord(json: string, line: number, field: string): TextRecord {
   let fields = new Map<string, string>();
   const broken = (fault: string): TextRecord => ({ line, fields, fault });
-  if (json.startsWith("[")) return broken("a list, not an object a line");
-  if (!json.startsWith("{")) return broken(`${quote(json)} is not a JSON object on one line`);
   try {
     fields = jsonFields(json);
   } catch (error) {
-    const cause = error instanceof RangeError ? "nested too deeply" : messageOf(error);
-    return broken(`not a JSON object on one line: ${cause.replace(/ \(line 1 .*/, "")}`);
+    return broken(messageOf(error));
   }
   const names = [...fields.keys()];
   const name = names[fieldIndex(names, field)];

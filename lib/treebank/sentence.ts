@@ -18,27 +18,33 @@ export interface Sentence {
 export interface Place {
   readonly start: number;
   readonly end: number;
-  /**
-   * The same place in code points, where that differs. It is not enumerable, so a copy by spreading
-   * and JSON both leave it out. Read it with `codePointRange`.
-   */
-  readonly codePoints?: Range;
+  /** It is not enumerable, so a copy by spreading and JSON both leave it out. See `settingOf`. */
+  readonly setting?: Setting;
 }
 
-interface Range {
-  readonly start: number;
-  readonly end: number;
+/** What CoNLL-U tells of a word's place. */
+export interface Setting {
+  /** The place as Python and TokenRange count: in code points, not UTF-16 units. */
+  readonly codePoints: readonly [start: number, end: number];
+  /** Whether the next word follows with no space, be that in the next sentence, or past markup. */
+  readonly joined: boolean;
+  readonly opensParagraph: boolean;
 }
 
-/** A place that also knows where it is in code points. */
-export function placeOf({ start, end }: Range, codePoints: Range): Place {
-  if (codePoints.start === start && codePoints.end === end) return { start, end };
-  return Object.defineProperty({ start, end }, "codePoints", { value: codePoints });
+export function placeOf(start: number, end: number, setting: Setting): Place {
+  return Object.defineProperty({ start, end }, "setting", { value: setting });
 }
 
-/** A place as Python and CoNLL-U's TokenRange count: in code points, not UTF-16 units. */
-export function codePointRange({ start, end, codePoints }: Place): Range {
-  return codePoints ?? { start, end };
+export function codePointRange(place: Place): Place {
+  const [start, end] = settingOf([place], 0).codePoints;
+  return { start, end };
+}
+
+/** That of a sentence's word. A place that has none shows only whether the next one touches it. */
+export function settingOf(places: readonly Place[], index: number): Setting {
+  const { start, end, setting } = places[index];
+  return setting ??
+    { codePoints: [start, end], joined: end === places[index + 1]?.start, opensParagraph: false };
 }
 
 /** One written token, such as "didn't", that stands for words `first` … `last`, counted from 1. */
@@ -58,9 +64,14 @@ export interface Tokens {
   readonly line: number;
 }
 
+/** Python takes some control characters for space, and so do UD's tools. */
+export function isBlank(word: string): boolean {
+  return !/[^\s\p{Cc}]/u.test(word);
+}
+
 function wordFault(word: string): string | undefined {
   if (typeof word !== "string") return "is not a string";
-  if (word.trim() === "") return `is blank (${quote(word)})`;
+  if (isBlank(word)) return `is blank (${quote(word)})`;
   if (/[\t\n\r]/.test(word)) return `holds a tab or a line break (${quote(word)})`;
   if (word.length > MAX_WORD_LENGTH) {
     return `has ${word.length} characters; the limit is ${MAX_WORD_LENGTH}`;

@@ -1,5 +1,6 @@
 /** `parse` in this process, with the shipped models. */
 import { gzipSync } from "node:zlib";
+import { parse as parseCsv } from "npm:csv-parse@7.0.3/sync";
 import { zipSync } from "npm:fflate@0.8.2";
 import {
   assert,
@@ -11,7 +12,7 @@ import {
 } from "#assert";
 import { parse } from "../../lib/cli/parse/command.ts";
 import { score } from "../../lib/cli/score.ts";
-import { loadParser, readTrees } from "../../lib/mod.ts";
+import { loadParser, readTrees, tabulate, treeConfidence } from "../../lib/mod.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
 import { parseBrackets } from "../../lib/treebank/brackets.ts";
 import { formatConllu, parseConll } from "../../lib/treebank/conll.ts";
@@ -77,6 +78,8 @@ Deno.test("an input's format is told by its first lines, and prose stays prose",
     ["csv", '"Text"\t"id"\nGo.\t1\n'],
     ["text", "Call, text, or write.\n"],
     ["text", "Text\n"],
+    ["html", "\n<!DOCTYPE html>\n<p>Go."],
+    ["text", "<b> marks bold.\n"],
     ["csv", "id,body\n1,Go.\n", { field: "body" }],
     ["text", GOLD, { input: "text" }],
   ];
@@ -235,7 +238,7 @@ const LOOK_ALIKES = '{"body": "Go.", "sent_id2": "a b", "parallel_ids": "x", "te
 Deno.test("a field whose name starts as one of UD's comments does is renamed", async () => {
   await using folder = scratch();
   const { out } = await parsed(ARCS, folder.file("in.jsonl", LOOK_ALIKES), { field: "body" });
-  assertEquals(parseConll(out)[0].comments.slice(3), [
+  assertEquals(parseConll(out)[0].comments.slice(4), [
     "# input_sent_id2 = a b",
     "# input_parallel_ids = x",
     "# text_en = Go.",
@@ -407,6 +410,9 @@ Deno.test("flags that cannot apply are refused", async () => {
       { predictAll: true },
       "--predict-all needs a dependency parser",
     ],
+    [PHRASES, text, { output: "conllu" }, "--output conllu needs a dependency parser"],
+    [PHRASES, text, { output: "brackets", confidence: true }, "no place for --confidence"],
+    [ARCS, text, { output: "csv", readings: 2 }, "one tree for each sentence"],
     [ARCS, text, { predictAll: true }, "--predict-all applies to conllu"],
     [ARCS, text, { offsets: "utf-16" }, "--offsets needs --json"],
     [ARCS, sample("dev.conllu"), { offsets: "utf-16", json: true }, "--offsets applies to text"],
@@ -429,7 +435,7 @@ Deno.test("--given tags keeps the input's tags, and a model that reads tags uses
   assertEquals(objects(await parsed(PHRASES, file, flags))[0].tags, ["FW", "VBP"]);
   const result = await parsed(ARCS, file, flags);
   assertEquals(objects(result)[0].tags, ["SYM", "VERB"]);
-  assertStringIncludes(result.notes, "not predicted: UPOS.");
+  assertStringIncludes(result.notes, "not predicted: FEATS, LEMMA, UPOS, XPOS.");
 
   const { out } = await parsed(ARCS, sample("dev.conllu"));
   const headsWith = async (name, tagOf) => {
@@ -490,4 +496,177 @@ Deno.test("--given brackets holds the input's brackets, and adds the parser's ow
   }
   const kept = await parsed(PHRASES, file, { given: ["brackets"], functionTags: true });
   assertEquals(labelsOver(kept)[2], ["PP-LOC"]);
+});
+
+const MARKED_UP = {
+  "a.md": `---
+title: No
+---
+# A _big_ day 😀
+
+> She didn&#39;t see [https://a.org](https://b.org "No") or
+> Tom, **ever**.<br/>Not \\* \`once\`![No](no.png).
+
+\`\`\`
+No
+\`\`\`
+
+- One
+- Two
+`,
+  "a.html": `<html><title>No</title><style>no {}</style>
+<h1>A <i>big</i> day &#x1F600;</h1><!-- No -->
+<p>She didn&#39;t see <a href="https://b.org" title="No">https://a.org</a> or
+Tom,&nbsp;<b>ever</b>.<br/>Not * <code>once</code><img alt="No">.<script>no()</script>
+<pre><code>No</code></pre><p hidden>No</p><ul><li>One<li>Two</ul>`,
+};
+
+Deno.test("Markdown and HTML give their prose, with offsets into the file", async () => {
+  await using folder = scratch();
+  for (const [name, text] of Object.entries(MARKED_UP)) {
+    const file = folder.file(name, `\ufeff${text.replaceAll("\n", "\r\n")}`);
+    const comments = parseConll((await parsed(ARCS, file)).out).flatMap(({ comments }) => comments);
+    assertEquals(
+      comments.filter((line) => !line.includes("sent_id")).join(" ").replaceAll("# text = ", "")
+        .split("# newpar "),
+      [
+        "",
+        "A big day 😀 ",
+        "She didn't see https://a.org or Tom, ever. Not * once. ",
+        "One ",
+        "Two",
+      ],
+    );
+    const input = name === "a.md" ? "markdown" : "html";
+    for (const [offsets, units] of [["utf-16", text.split("")], ["code-points", [...text]]]) {
+      const flags = { input, offsets, json: true };
+      for (
+        const { words, offsets, line } of objects(
+          await parsed(PHRASES, folder.file("a", text), flags),
+        )
+      ) {
+        const slices = offsets.map((range) => units.slice(...range).join(""));
+        assertEquals(
+          slices.map((one) => one.replace("&#39;", "'").replace("&#x1F600;", "😀")),
+          words,
+        );
+        assertEquals(line, units.slice(0, offsets[0][0]).join("").split("\n").length);
+      }
+    }
+  }
+  const long = folder.file("long.md", "Go on.\n".repeat(300_000));
+  assertMatch((await parsed(PHRASES, long)).failure, /long.md:\d+: markdown may have 2 million/);
+});
+
+Deno.test("a NUL in prose is a space, and UTF-16 is still refused", async () => {
+  await using folder = scratch();
+  assertEquals(sentences(await parsed(PHRASES, folder.file("a.txt", "We\0left."))), ["We left ."]);
+  const wide = folder.file("b.txt", [..."We left.\n"].map((c) => `${c}\0`).join(""));
+  assertMatch((await parsed(PHRASES, wide)).failure, /UTF-16/);
+});
+
+const rowsOf = ({ out }) => parseCsv(out, { columns: true });
+const COLUMNS = ["form", "lemma", "upos", "xpos", "feats", "head", "deprel"];
+
+Deno.test("JSON, CSV and the library's table have the columns and confidences of CoNLL-U", async () => {
+  await using folder = scratch();
+  const text = 'She said, "We didn\'t sail."\n\nOld men man boats - well.';
+  const file = folder.file("in.txt", text);
+  const confidence = true;
+  const trees = parseConll((await parsed("en-dependency", file, { confidence })).out);
+  const words = trees.flatMap(({ words }) =>
+    words.map((word) => COLUMNS.map((name) => `${word[name]}`))
+  );
+  const json = objects(await parsed("en-dependency", file, { confidence, output: "json" }));
+  const keys = ["words", "lemmas", "tags", "xpos", "features", "heads", "labels"];
+  assertEquals(
+    json.flatMap((one) => one.words.map((_, i) => keys.map((key) => `${one[key][i]}`))),
+    words,
+  );
+  const rows = rowsOf(await parsed("en-dependency", file, { confidence, output: "csv" }));
+  assertEquals(Object.keys(rows[0]), [
+    "file",
+    "sentence",
+    "id",
+    ...COLUMNS,
+    "confidence",
+    "tree_confidence",
+  ]);
+  assertEquals(rows.map((row) => COLUMNS.map((name) => row[name])), words);
+  for (const [i, { confidence, confidences }] of json.entries()) {
+    assertEquals(confidence, confidences.reduce((a, b) => a * b));
+    assertEquals(trees[i].comments.at(-1), `# confidence = ${confidence.toFixed(6)}`);
+    assertEquals(
+      rows.find(({ sentence }) => sentence === `${i + 1}`).tree_confidence,
+      `${confidence}`,
+    );
+  }
+  for (const name of ["en-dependency", PHRASES]) {
+    using parser = await loadParser(name);
+    const own = parser.parse(text, { confidence });
+    const table = await tabulate({ [file]: own });
+    const csv = await parsed(name, file, { confidence, output: "csv" });
+    assertEquals(rowsOf({ out: table.toCSV() }), rowsOf(csv));
+    const all = objects(await parsed(name, file, { confidence, json: true }));
+    assertEquals(all.map(({ confidence }) => confidence), own.map(treeConfidence));
+  }
+});
+
+Deno.test("CSV has every record's fields, and no cell that a spreadsheet would run", async () => {
+  await using folder = scratch();
+  const records = [
+    { text: "", id: 0 },
+    { text: ["=1+1", "@a", "-"], id: "=A1", n: -1.5 },
+    { text: "Go", "=late": "two\nlines" },
+  ];
+  const file = folder.file(
+    "in.jsonl",
+    `${records.map((one) => JSON.stringify(one)).join("\n")}\nbroken`,
+  );
+  const rows = rowsOf(await parsed(PHRASES, file, { output: "csv", keepGoing: true }));
+  assertEquals(
+    rows.map((
+      row,
+    ) => [row.sentence, row.form, row.input_id, row.n, row["'=late"], row.error !== ""]),
+    [
+      ["2", "'=1+1", "'=A1", "-1.5", "", false],
+      ["2", "'@a", "'=A1", "-1.5", "", false],
+      ["2", "-", "'=A1", "-1.5", "", false],
+      ["3", "Go", "", "", "two\nlines", false],
+      ["4", "_", "", "", "", true],
+    ],
+  );
+  const carried = rowsOf(await parsed(PHRASES, file, { output: "csv", carry: ["N"] }));
+  assertEquals(Object.keys(carried[0]), ["file", "sentence", "id", "form", "xpos", "n"]);
+});
+
+Deno.test("a table of phrases names each one's parent and words", async () => {
+  const trees = parseBrackets(
+    "(S (NP (NP (NN Rain))) (VP (VBD hit) (NP (PRP us))))\n(TOP (NP (NN Sun)))",
+  );
+  const table = await tabulate(trees, { rows: "phrases" });
+  assertEquals(table.objects().map((row) => Object.values(row).join("|")), [
+    "|1|1|S|0|1|3|Rain hit us",
+    "|1|2|NP|1|1|1|Rain",
+    "|1|3|NP|2|1|1|Rain",
+    "|1|4|VP|1|2|3|hit us",
+    "|1|5|NP|4|3|3|us",
+    "|2|1|NP|0|1|1|Sun",
+  ]);
+  const arcs = parseConll(GOLD);
+  assertEquals((await tabulate(arcs)).array("sentence"), ["my-7", "my-7"]);
+  await assertRejects(() => tabulate(arcs, { rows: "phrases" }), ParselabError, "has no phrases");
+  await assertRejects(() => tabulate([...trees, ...arcs]), ParselabError, "item 3");
+  await assertRejects(() => tabulate(trees[0]), ParselabError, "one constituency tree");
+});
+
+Deno.test("--readings prints the library's readings", async () => {
+  await using folder = scratch();
+  const text = "She saw the man with the telescope.";
+  using parser = await loadParser(PHRASES);
+  const { out } = await parsed(PHRASES, folder.file("in.txt", text), { readings: 3 });
+  assertEquals(
+    parseBrackets(out).map(brackets),
+    parser.readings(text, 3)[0].map(({ tree }) => brackets(tree)),
+  );
 });

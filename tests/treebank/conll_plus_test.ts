@@ -75,8 +75,12 @@ Deno.test("new arcs leave nothing of the old ones", () => {
 /** "😀 du don't." */
 function fromText() {
   const ranges = [[0, 2], [3, 5], [3, 5], [6, 8], [8, 11], [11, 12]];
-  const places = ranges.map(([start, end]) =>
-    placeOf({ start, end }, { start: Math.max(0, start - 1), end: end - 1 })
+  const places = ranges.map(([start, end], i) =>
+    placeOf(start, end, {
+      codePoints: [Math.max(0, start - 1), end - 1],
+      joined: end === ranges[i + 1]?.[0],
+      opensParagraph: false,
+    })
   );
   const multiwords = [{ first: 2, last: 3, form: "du" }, { first: 4, last: 5, form: "don't" }];
   return unparsed(["😀", "de", "le", "do", "n't", "."], 7, places, multiwords);

@@ -5,8 +5,10 @@ import { scoreSplitting } from "../../lib/models/segmenter/scores.ts";
 import { writtenText } from "../../lib/models/segmenter/written.ts";
 import { leaves, loadParser, ParselabError } from "../../lib/mod.ts";
 import { parseItems } from "../../lib/support/lines.ts";
+import { formatConllu } from "../../lib/treebank/conll.ts";
+import { unparsed } from "../../lib/treebank/dependency.ts";
 import { lineFormat, splitText, textFormat } from "../../lib/treebank/raw_text.ts";
-import { codePointRange } from "../../lib/treebank/sentence.ts";
+import { settingOf } from "../../lib/treebank/sentence.ts";
 import { output, shared, testWith, withVariables } from "../support/harness.ts";
 
 const split = (text, language = "en") =>
@@ -183,9 +185,45 @@ Deno.test("other languages are split by Unicode's rules", () => {
   assertThrows(() => split("a", "English"), ParselabError, "is not a language code");
 });
 
+Deno.test("a script without capitals goes on over short lines, but not after a heading", () => {
+  assertEquals(split("我们喜欢\n音乐，\n也喜欢\n跳舞。\n你呢？", "zh").length, 2);
+  assertEquals(split("הילדים\nאכלו את התפוחים\nבגן.\nהם שמחו.", "he"), [
+    "הילדים אכלו את התפוחים בגן .",
+    "הם שמחו .",
+  ]);
+  assertEquals(split("חדשות\nהילדים אכלו את כל התפוחים בגן הגדול.", "he")[0], "חדשות");
+});
+
+Deno.test("control characters are spaces, and U+2029 ends a paragraph", () => {
+  for (const language of ["en", "fr"]) {
+    assertEquals(split("a\x85b \x1c c\0d \u200b e\u2029f", language), ["a b c d e", "f"]);
+  }
+});
+
+Deno.test("a text is rebuilt from its CoNLL-U, with accents composed", () => {
+  const texts = {
+    en: "Hello.  It's a cafe\u0301 (see https://a.org/e\u0301).\r\n \r\nGo!\nNow.\u2029Bye",
+    zh: "我们喜欢音乐。你呢？\n\n好。",
+  };
+  const rebuilt = Object.entries(texts).map(([language, text]) =>
+    splitText(text, language).map(({ words, places, multiwords }, i) => {
+      const conllu = formatConllu(unparsed(words, i, places, multiwords));
+      assertEquals(conllu, conllu.normalize());
+      const joined = conllu.trimEnd().split("\n").at(-1).includes("SpaceAfter=No");
+      return `${conllu.startsWith("# newpar\n") ? "¶" : ""}${/# text = (.*)/.exec(conllu)[1]}${
+        joined ? "" : " "
+      }`;
+    }).join("")
+  );
+  assertEquals(rebuilt, [
+    "¶Hello. It's a café (see https://a.org/é). ¶Go! Now. ¶Bye ",
+    "¶我们喜欢音乐。你呢？ ¶好。 ",
+  ]);
+});
+
 Deno.test("any text's words are its characters, in order, each at its offsets", () => {
   const pieces = [
-    ..."aI1.!?'’\"()-:@/&_ \n\r\t\u00a0\u200b\ufeff\u0301\u2028\0é我😀\ud800",
+    ..."aI1.!?'’\"()-:@/&_ \n\r\t\u00a0\u200b\ufeff\u0301\u2028\u2029\x85\x1c\0é我😀\ud800",
     "n't",
     "Dr",
     "www.",
@@ -201,16 +239,19 @@ Deno.test("any text's words are its characters, in order, each at its offsets", 
     fc.property(texts, fc.constantFrom("en", "fr"), (text, language) => {
       const sentences = splitText(text, language);
       const words = sentences.flatMap(({ words }) => words);
-      assert(words.every((word) => word.trim() !== ""));
+      assert(words.every((word) => /[^\s\p{Cc}]/u.test(word)));
       const places = sentences.flatMap(({ places }) => places);
       const slices = places.map((p) => text.slice(p.start, p.end));
-      assertEquals(slices.join("").replace(/\s/g, ""), text.replace(/\s/g, ""));
+      const seen = (some) => some.replace(/[\s\p{Cc}\p{Cf}]/gu, "");
+      assertEquals(seen(slices.join("")), seen(text));
       slices.forEach((slice, i) => {
         // Only a word that is broken over lines differs from its slice.
-        const bare = (word) => /[\r\n]/.test(slice) ? word.replace(/[-\s]/g, "") : word;
+        const bare = (word) =>
+          /[\r\n]/.test(slice) ? word.replace(/[-\s\p{Cc}\p{Cf}]/gu, "") : word;
         assertEquals(bare(words[i]), bare(slice));
-        const { start, end } = codePointRange(places[i]);
-        assertEquals([...text].slice(start, end).join(""), slice);
+        const { codePoints, joined } = settingOf(places, i);
+        assertEquals([...text].slice(...codePoints).join(""), slice);
+        assertEquals(joined, places[i].end === places[i + 1]?.start);
       });
     }),
     { seed: 1, numRuns: 3000 },

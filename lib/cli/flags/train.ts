@@ -118,7 +118,7 @@ export function addTrain(program: Command): void {
     .description("write a model as one file, which `parse` and `loadParser` open")
     .argument("<model>", "a parser's folder or shipped name")
     .argument("<archive>", "the file to write, such as my-parser.tar.gz")
-    .action(async (model, archive) => (await import("../pack.ts")).packCommand(model, archive));
+    .action(async (model, archive) => (await import("../models.ts")).packCommand(model, archive));
 
   program.command("calibrate")
     .description("fit a model's confidences to other dev trees than those that it was trained with")

@@ -4,9 +4,12 @@ import type { Fields } from "../../treebank/records.ts";
 
 /** The keys of our own JSON, whatever the flags, so that a field's name does not depend on them. */
 const JSON_KEYS =
-  /^(file|line|words|offsets|error|tags|trees?|phrases|heads|labels|confidences|lemmas|features)$/;
+  /^(file|line|words|offsets|error|tags|trees?|phrases|heads|labels|confidences?|lemmas|features|xpos)$/;
+const CSV_KEYS =
+  /^(file|sentence|id|form|lemma|[ux]pos|feats|head|deprel|(tree_)?confidence|error)$/;
 /** Comments that we write, or that UD's tools give a meaning, some by their start alone. */
-const COMMENT_KEYS = /^(sent_id|parallel_id|newdoc|newpar|global\.)|^(text|error|rank|score)$/;
+const COMMENT_KEYS =
+  /^(sent_id|parallel_id|newdoc|newpar|global\.)|^(text|error|rank|score|confidence)$/;
 
 type Note = (message: string) => void;
 
@@ -43,15 +46,26 @@ const jsonMembers = onceEach((fields, note) =>
     .map(([name, json]) => `${JSON.stringify(name)}:${json},`).join("")
 );
 
-/** A JSON object on one line: the record's fields, then those of `own`. */
-export function jsonLine(fields: Fields | undefined, own: object, note: Note): string {
-  return `{${fields ? jsonMembers(fields, note) : ""}${JSON.stringify(own).slice(1)}\n`;
+function escaped(json: string, pattern: RegExp): string {
+  const code = (unit: string): string => unit.charCodeAt(0).toString(16).padStart(4, "0");
+  return json.replace(pattern, (unit) => `\\u${code(unit)}`);
 }
 
-/** JSON in ASCII alone. */
-function escaped(json: string): string {
-  const code = (unit: string): string => unit.charCodeAt(0).toString(16).padStart(4, "0");
-  return json.replace(/[^ -~]/g, (unit) => `\\u${code(unit)}`);
+/** A record's fields, then `own` members: on one line, even for Python's `splitlines`. */
+export function jsonObject(own: string, fields: Fields | undefined, note: Note): string {
+  const json = `{${fields ? jsonMembers(fields, note) : ""}${own}}`;
+  return escaped(json, /[\x85\u2028\u2029]/g);
+}
+
+/** From each field's name to that of its column in a table. */
+export function fieldColumns(names: readonly string[], note: Note): Fields {
+  const columns = renamed(new Map(names.map((name) => [name, name])), CSV_KEYS, note);
+  return new Map([...columns].map(([column, name]) => [name, column]));
+}
+
+/** A string as itself, null as nothing, and any other value as JSON. */
+export function cellOf(json = "null"): string {
+  return json.startsWith('"') || json === "null" ? JSON.parse(json) ?? "" : json;
 }
 
 /** Whether a comment can hold a text as it is. CoNLL-U also requires composed accents. */
@@ -63,7 +77,7 @@ function fits(text: string): boolean {
 export function comment(name: string, json: string): string {
   const text: string = json.startsWith('"') ? JSON.parse(json) : "";
   if (fits(text) && text === text.trim() && /^[^"]/.test(text)) return `# ${name} = ${text}`;
-  return `# ${name} = ${fits(json) ? json : escaped(json)}`;
+  return `# ${name} = ${fits(json) ? json : escaped(json, /[^ -~]/g)}`;
 }
 
 export const fieldComments: (fields: Fields, note: Note) => string[] = onceEach((fields, note) => {

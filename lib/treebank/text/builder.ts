@@ -4,7 +4,6 @@ import {
   MAX_WORDS,
   type Multiword,
   type Place,
-  placeOf,
   type Tokens,
 } from "../sentence.ts";
 
@@ -17,21 +16,24 @@ export interface Token extends Place {
 
 /** A sentence with no end goes out in lots of this many words, so that memory stays bounded. */
 const MOST_HELD = 100 * MAX_WORDS;
-const SURROGATE_PAIR = /[\ud800-\udbff][\udc00-\udfff]/g;
 
-function pairsIn(text: string): number {
-  return text.match(SURROGATE_PAIR)?.length ?? 0;
+function placesOf({ form, words, start, end }: Token): Place[] {
+  if (words.length === 1 || words.join("") !== form) return words.map(() => ({ start, end }));
+  // Counted back from the end, so that the first word covers any line break inside the token.
+  let to = end - form.length;
+  return words.map((word, i) => {
+    const from = i === 0 ? start : to;
+    to += word.length;
+    return { start: from, end: to };
+  });
 }
 
-/** It must be given every token of a text, in order, since it counts their code points. */
 export class SentenceBuilder {
   #held: Token[] = [];
   #words = 0;
   #characters = 0;
   /** Whether this sentence has passed a limit, so that each of its lines goes out alone. */
   #byLine = false;
-  /** Surrogate pairs before the next token that goes out. */
-  #pairs = 0;
 
   constructor(private readonly emit: (sentence: Tokens) => void) {}
 
@@ -69,31 +71,9 @@ export class SentenceBuilder {
     for (const token of tokens) {
       const first = words.length + 1;
       words.push(...token.words);
-      places.push(...this.#places(token));
+      places.push(...placesOf(token));
       if (words.length > first) multiwords.push({ first, last: words.length, form: token.form });
     }
     return { words, places, line: tokens[0].line, ...(multiwords.length > 0 && { multiwords }) };
-  }
-
-  #places({ form, words, start, end }: Token): Place[] {
-    if (words.length === 1 || words.join("") !== form) {
-      const place = this.#place(form, start, end);
-      return words.map(() => place);
-    }
-    // Counted back from the end, so that the first word covers any line break inside the token.
-    let from = start;
-    let to = end - form.length;
-    return words.map((word) => {
-      to += word.length;
-      const place = this.#place(word, from, to);
-      from = to;
-      return place;
-    });
-  }
-
-  #place(written: string, start: number, end: number): Place {
-    const before = this.#pairs;
-    this.#pairs += pairsIn(written);
-    return placeOf({ start, end }, { start: start - before, end: end - this.#pairs });
   }
 }

@@ -105,7 +105,11 @@ export interface Context {
 export function englishTokens(run: string, style: TokenStyle, context: Context): string[][] {
   if (run.length > MAX_SENTENCE_LENGTH) return [[run]]; // It is refused however it is split.
   if (/^[A-Za-z]+$/.test(run)) return [run.split(CLITIC)];
-  const pieces = run.match(TOKEN[style])!;
+  const pieces: string[] = [];
+  for (const piece of run.match(TOKEN[style])!) {
+    // An accent stays with its letter, whatever kind of token that ends.
+    pieces.push(/^\p{M}/u.test(piece) ? (pieces.pop() ?? "") + piece : piece);
+  }
   const tokens: string[][] = [];
   let quoted = context.quoted;
   for (const [i, piece] of pieces.entries()) {

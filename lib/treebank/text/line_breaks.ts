@@ -3,7 +3,11 @@ import type { Stretch } from "./splitter.ts";
 
 /** A line at least this long may have been wrapped. */
 const WRAPPED = 50;
-const UNFINISHED = /(?:,|\b(?:Mrs?|Ms|Dr)\.|\p{L}[-\u00ad\u2010])$/u;
+const UNFINISHED = /(?:[,，、،]|\b(?:Mrs?|Ms|Dr)\.|\p{L}[-\u00ad\u2010])$/u;
+/** In a script without capitals, the start of a line does not show that a sentence opens. */
+const ENDS_CASELESS = /\p{Lo}\p{M}*[\p{Pe}\p{Pf}]?$/u;
+const OPENS_CASELESS = /^[\p{Ps}\p{Pi}]?\p{Lo}/u;
+const CLOSED = /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$/u;
 /** How much of a line's end is kept. */
 const TAIL = 16;
 
@@ -65,7 +69,11 @@ export class LineBreaks {
       this.#marker = first;
       return false;
     }
-    return this.wrapped || /^\p{Ll}/u.test(first);
+    if (this.wrapped || /^\p{Ll}/u.test(first)) return true;
+    // Wrapped lines are of like length, and a heading is much shorter than what follows it.
+    const isHeading = text.trimEnd().length > 2 * this.#length + 8;
+    const caseless = ENDS_CASELESS.test(this.#tail) || OPENS_CASELESS.test(first);
+    return caseless && !isHeading && !CLOSED.test(this.#tail);
   }
 
   /** After a wrapped line, "p." or "J." is more often an abbreviation than a marker. */

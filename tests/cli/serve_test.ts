@@ -1,0 +1,74 @@
+/** `serve` and `models`, as processes. */
+import { Buffer } from "node:buffer";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { assertEquals, assertMatch, assertRejects } from "#assert";
+import { loadParser, ParselabError } from "../../lib/mod.ts";
+import { SHIPPED } from "../../lib/network/shipped.ts";
+import { CLI, output, start } from "../support/harness.ts";
+
+const MODEL = "en-dependency-tiny";
+
+Deno.test("serve answers each line before the next is sent, whatever it holds", async () => {
+  const child = start(Deno.execPath(), [...CLI, "serve", MODEL, "--confidence"]);
+  const replies = createInterface(Readable.fromWeb(child.stdout))[Symbol.asyncIterator]();
+  const pipe = child.stdin.getWriter();
+  const send = async (line) => {
+    await pipe.write(Buffer.concat([Buffer.from(line), Buffer.from("\n")]));
+    return (await replies.next()).value;
+  };
+  const ask = async (line) => JSON.parse(await send(line));
+
+  const faults = [
+    ["", /not a JSON object/],
+    ["Go.", /not a JSON object/],
+    ['{"text": "a\rb', /not a JSON object/],
+    ['["Go"]', /a list/],
+    ["{}", /either "text" or "words"/],
+    ['{"text": "a", "words": ["a"]}', /either/],
+    ['{"text": 7}', /text/],
+    ['{"txet": "Go."}', /nearest is "text"/],
+    ['{"words": ["a", " "]}', /word 2 is blank/],
+    ['{"text": "Va.", "language": "fr"}', /not French/],
+    [JSON.stringify({ text: "a ".repeat(1001) }), /1001 words/],
+    [`{"id": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`, /nested too deeply/],
+    [Uint8Array.of(0xff, 0, 0xfe), /not UTF-8/],
+    ["x".repeat(9 * 2 ** 20), /over 8 MB/],
+  ];
+  for (const [line, message] of faults) assertMatch((await ask(line)).error, message);
+
+  const text = "She didn't go.\nWhy?";
+  const printed = await output(["parse", MODEL, "--json", "--confidence"], { stdin: text });
+  const sentences = printed.trim().split("\n").map((line) => JSON.parse(line));
+  assertEquals(await ask(`\ufeff${JSON.stringify({ text })}\r`), { sentences });
+  assertEquals(await ask('{"text": " "}'), { sentences: [] });
+  assertEquals((await ask('{"words": ["New York", "sleeps"]}')).sentences[0].heads, [2, 0]);
+  assertMatch(await send('{"id": 12345678901234567890}'), /^{"id":12345678901234567890,"error":/);
+  assertMatch(await send('{"words": ["a\u2028b", "\\ud800"]}'), /^{"sentences":[ -~]*$/);
+
+  await pipe.write(Buffer.from('{"text": "The last line has no end."}'));
+  await pipe.close();
+  assertEquals(JSON.parse((await replies.next()).value).sentences.length, 1);
+  assertEquals((await replies.next()).done, true);
+  assertEquals([(await child.status).code, await new Response(child.stderr).text()], [0, ""]);
+});
+
+Deno.test("models lists every shipped parser, with its size and languages", async () => {
+  const [, ...lines] = (await output(["models"])).trim().split("\n");
+  assertEquals(lines.map((line) => line.split(" ")[0]), SHIPPED);
+  const lineOf = (name) => lines[SHIPPED.indexOf(name)];
+  assertMatch(lineOf(MODEL), / \d MB +nothing +en \(English\)$/);
+  assertMatch(lineOf("multi-constituency"), /xlm-roberta-base .* fr \(French\)/);
+});
+
+Deno.test("a wrong name points to the right one", async () => {
+  const hints = {
+    "fr-constituency": "For French, use multi-constituency with --language fr.",
+    "Japanese-constituency": "--language ja",
+    "sw-dependency": "No shipped dependency parser was trained on the language sw.",
+    "en-dependancy": "The nearest is en-dependency.",
+  };
+  for (const [name, hint] of Object.entries(hints)) {
+    await assertRejects(() => loadParser(name), ParselabError, hint);
+  }
+});
