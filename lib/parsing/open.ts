@@ -55,10 +55,11 @@ async function sourceOf(
   stored: StoredModel,
   name: string,
   networks: DisposableStack,
+  products: ParsingProducts,
 ): Promise<Source> {
   const whole: StoredModel["networks"] = {};
   for (const [role, network] of Object.entries(stored.networks)) {
-    whole[role] = await readyToParse(network, name);
+    whole[role] = await readyToParse(network, name, products);
   }
   return { stored: { ...stored, networks: whole }, name, networks };
 }
@@ -91,7 +92,7 @@ export async function openStored(
   products: ParsingProducts = "single",
 ): Promise<OpenModel> {
   using networks = new DisposableStack();
-  const source = await sourceOf(stored, name, networks);
+  const source = await sourceOf(stored, name, networks, products);
   const { task, training, calibration, functionTags, languages } = stored;
   const code = await codeOf(source);
   const steps = await stepsOf(source);
@@ -146,11 +147,13 @@ export async function ensembleOf(
     model: Model<unknown>;
     labels: string;
     training: Provenance;
-    products: StoredModel["products"];
   }[] = [];
+  const models: StoredModel[] = [];
+  for (const name of names) models.push(await read(name));
+  const products = choose(models.map(({ products }) => products));
   for (const name of names) {
-    const stored = await read(name);
-    const source = await sourceOf(stored, name, networks);
+    const stored = models.shift()!;
+    const source = await sourceOf(stored, name, networks, products);
     const code = await codeOf(source);
     if (!code.ensembleLabels) {
       throw new ParselabError(`${name}: only constituency parsers form an ensemble`);
@@ -160,7 +163,7 @@ export async function ensembleOf(
     }
     const { model } = networkOf(source, "parser", code.architecture);
     const labels = code.ensembleLabels(model).join("\n");
-    members.push({ code, model, labels, training: stored.training, products: stored.products });
+    members.push({ code, model, labels, training: stored.training });
     if (code !== members[0].code || labels !== members[0].labels) {
       throw new ParselabError(
         `${name} has other labels than ${names[0]}; train them on one corpus`,
@@ -169,7 +172,6 @@ export async function ensembleOf(
   }
   const decoding = members[0].code.decoding(members.map(({ model }) => model));
   const training = jointProvenance(members.map(({ training }) => training));
-  const products = choose(members.map(({ products }) => products));
   const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
   return new OpenModel(
     [{ task: "constituency", training, analyser, predicts: [] }],
