@@ -13,6 +13,7 @@ import {
 import { parse } from "../../lib/cli/parse/command.ts";
 import { score } from "../../lib/cli/score.ts";
 import { loadParser, readTrees, tabulate, treeConfidence } from "../../lib/mod.ts";
+import { studiedFolder } from "../../lib/network/shipped.ts";
 import { ParselabError } from "../../lib/support/errors.ts";
 import { parseBrackets } from "../../lib/treebank/brackets.ts";
 import { formatConllu, parseConll } from "../../lib/treebank/conll.ts";
@@ -437,7 +438,8 @@ Deno.test("--given tags keeps the input's tags, and a model that reads tags uses
   assertEquals(objects(result)[0].tags, ["SYM", "VERB"]);
   assertStringIncludes(result.notes, "not predicted: FEATS, LEMMA, UPOS, XPOS.");
 
-  const { out } = await parsed(ARCS, sample("dev.conllu"));
+  const reader = studiedFolder(ARCS); // The earlier one, which reads a tagger's tags.
+  const { out } = await parsed(reader, sample("dev.conllu"));
   const headsWith = async (name, tagOf) => {
     const retagged = parseConll(out)
       .map((tree) => ({
@@ -445,7 +447,7 @@ Deno.test("--given tags keeps the input's tags, and a model that reads tags uses
         words: tree.words.map((word) => ({ ...word, upos: tagOf(word) })),
       }));
     const file = folder.file(name, retagged.map(formatConllu).join(""));
-    return objects(await parsed(ARCS, file, flags)).map(({ heads }) => heads.join());
+    return objects(await parsed(reader, file, flags)).map(({ heads }) => heads.join());
   };
   const heads = parseConll(out).map(({ words }) => words.map(({ head }) => head).join());
   assertEquals(await headsWith("open.conllu", ({ upos }) => upos === "NOUN" ? "_" : upos), heads);

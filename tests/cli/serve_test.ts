@@ -1,11 +1,13 @@
 /** `serve` and `models`, as processes. */
 import { Buffer } from "node:buffer";
+import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { assertEquals, assertMatch, assertRejects } from "#assert";
 import { loadParser, ParselabError } from "../../lib/mod.ts";
 import { SHIPPED } from "../../lib/network/shipped.ts";
-import { CLI, output, start } from "../support/harness.ts";
+import { packagePath } from "../../lib/support/paths.ts";
+import { CLI, output, run, start, testWith } from "../support/harness.ts";
 
 const MODEL = "en-dependency-tiny";
 
@@ -51,6 +53,17 @@ Deno.test("serve answers each line before the next is sent, whatever it holds", 
   assertEquals(JSON.parse((await replies.next()).value).sentences.length, 1);
   assertEquals((await replies.next()).done, true);
   assertEquals([(await child.status).code, await new Response(child.stderr).text()], [0, ""]);
+});
+
+testWith(["nltk-python"], "the manual's Python recipe gives NLTK trees", async () => {
+  const page = Deno.readTextFileSync(packagePath("docs", "parsing.md"));
+  const [, recipe] = /```python\n([^]*?)```/.exec(page);
+  const env = { PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}` };
+  const { out, err } = await run("nltk-python", ["-c", recipe], { cwd: packagePath(), env });
+  assertEquals(out.trimEnd().split("\n"), [
+    `['The', 'ferry', 'did', "n't", 'wait', '.']`,
+    "['We', 'swam', '-LRB-', 'slowly', '-RRB-', '.']",
+  ], err);
 });
 
 Deno.test("models lists every shipped parser, with its size and languages", async () => {

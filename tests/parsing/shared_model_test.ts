@@ -5,9 +5,8 @@ import { loadParser, ParselabError } from "../../lib/mod.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { SHIPPED as NAMES, shippedFolder } from "../../lib/network/shipped.ts";
 import { packModel } from "../../lib/parsing/shared_model.ts";
-import { packagePath } from "../../lib/support/paths.ts";
 import { filesOf, tinyHub } from "../support/encoders.ts";
-import { output, parselab, run, scratch, testWith, withVariables } from "../support/harness.ts";
+import { output, parselab, run, scratch, withVariables } from "../support/harness.ts";
 import { notices } from "../support/notices.ts";
 
 const SHIPPED = shippedFolder("en-constituency-tiny");
@@ -155,15 +154,4 @@ Deno.test("a shipped name is refused where another model's folder has it", async
     "write ./en-constituency",
   );
   assertEquals(await parsedBy("./en-constituency"), expected);
-});
-
-testWith(["nltk-python"], "the manual's Python recipe gives NLTK trees", async () => {
-  const page = Deno.readTextFileSync(packagePath("docs", "sharing-models.md"));
-  const [, recipe] = /```python\n([^]*?)```/.exec(page);
-  const env = { PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}` };
-  const { out, err } = await run("nltk-python", ["-c", recipe], { cwd: packagePath(), env });
-  assertEquals(out.trimEnd().split("\n"), [
-    `['The', 'ferry', 'did', "n't", 'wait', '.']`,
-    "['We', 'swam', '-LRB-', 'slowly', '-RRB-', '.']",
-  ], err);
 });
