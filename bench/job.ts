@@ -7,7 +7,7 @@ import { median } from "../lib/support/arrays.ts";
 import { buildOnce } from "../lib/support/build_once.ts";
 import { ParselabError } from "../lib/support/errors.ts";
 import { sha256 } from "../lib/support/files.ts";
-import { cachePath, packagePath } from "../lib/support/paths.ts";
+import { cachePath, packagePath, pinningFlags } from "../lib/support/paths.ts";
 
 const environment = await ensureEnvironment();
 export const device: "cpu" | "cuda" = requestedDevice();
@@ -41,7 +41,7 @@ export interface Usage {
   readonly megabytes: number;
 }
 
-export const DENO = [join(environment.prefix, "bin", "deno"), "run", "-A"];
+export const DENO = [join(environment.prefix, "bin", "deno"), "run", "-A", ...pinningFlags()];
 
 /** The lines that a command prints, and what it used. */
 export async function measure(

@@ -30,7 +30,7 @@ await exitOnError(async () => {
       await run("jupytext", "--quiet", "--to=ts:percent", "-o", script, join("notebooks", name));
     }
     await run("deno", "lint");
-    await run("deno", "check", "--quiet", "lib", "tools", "bench", cells);
+    await run("deno", "check", "--quiet", "--lock=deno.lock", "lib", "tools", "bench", cells);
   } finally {
     await remove(cells);
   }

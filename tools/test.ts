@@ -4,7 +4,7 @@ import { childVariables, ensureEnvironment } from "../lib/setup/environment.ts";
 import { ensureKernels } from "../lib/setup/kernels.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { remove } from "../lib/support/files.ts";
-import { cachePath, forgetCaller } from "../lib/support/paths.ts";
+import { cachePath, forgetCaller, pinningFlags } from "../lib/support/paths.ts";
 
 await exitOnError(async () => {
   const environment = await ensureEnvironment();
@@ -22,7 +22,7 @@ await exitOnError(async () => {
     PARSELAB_MIRROR: "",
   };
   forgetCaller();
-  const args = ["test", "-A", "--no-check", ...Deno.args];
+  const args = ["test", "-A", "--no-check", ...pinningFlags(), ...Deno.args];
   const deno = new Deno.Command(join(environment.prefix, "bin", "deno"), { args, env });
   Deno.exitCode = (await deno.spawn().status).code;
   await remove(cache);

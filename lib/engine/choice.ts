@@ -1,7 +1,7 @@
 /** Chooses the back end, and loads it. This file and `native/` are all of the engine that needs Deno. */
 import { environmentFile, environmentName, requestedDevice } from "../setup/environment.ts";
 import { notify, ParselabError, quote } from "../support/errors.ts";
-import { exists } from "../support/files.ts";
+import { exists, importOnDemand } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";
 import { backend, setBackend, type Variable } from "./backend.ts";
 
@@ -61,5 +61,5 @@ export async function useNative(): Promise<void> {
   if (forcedBackend() !== "wasm") return await inTurn(loadNative);
   await startBackend();
   // Users' own layers may call methods such as `x.add(y)`, which the native library brings along.
-  await import("npm:@tensorflow/tfjs@4.22.0");
+  await importOnDemand("npm:@tensorflow/tfjs@4.22.0");
 }

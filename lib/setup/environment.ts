@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import process from "node:process";
 import { buildOnce } from "../support/build_once.ts";
 import { notify, ParselabError } from "../support/errors.ts";
-import { sha256 } from "../support/files.ts";
-import { cachePath, folderSettings, packagePath } from "../support/paths.ts";
+import { importOnDemand, sha256 } from "../support/files.ts";
+import { cachePath, folderSettings, packagePath, pinningFlags } from "../support/paths.ts";
 import { runQuietly } from "../support/process.ts";
 import { cards } from "./cards.ts";
 import { createEnvironment } from "./conda.ts";
@@ -126,8 +126,22 @@ function compiledAddon(prefix: string): Promise<string> {
     prefix,
     "the TensorFlow addon",
     sources.map((path) => Deno.readTextFileSync(path)),
-    async () => [...(await import("./addon.ts")).addonArguments(), sources[0]],
+    async () => {
+      const addon = await importOnDemand<typeof import("./addon.ts")>("../setup/addon.ts");
+      return [...addon.addonArguments(), sources[0]];
+    },
   );
+}
+
+/** Deno fetches a package at its first use, which may come on a cluster's node with no network. */
+function fetchPackages(prefix: string): Promise<string> {
+  const lock = Deno.readTextFileSync(packagePath("deno.lock"));
+  const home = join(prefix, "fetched", sha256(lock).slice(0, 12));
+  return buildOnce(home, async (folder) => {
+    await Deno.mkdir(folder);
+    const args = ["install", ...pinningFlags()];
+    await runQuietly("Fetching Deno's packages", Deno.execPath(), args, `${folder}.log`);
+  });
 }
 
 /** What CUDA's TensorFlow must find set as it loads. A value that the user set stands. */
@@ -151,6 +165,7 @@ export async function ensureEnvironment(): Promise<Environment> {
   // Paths into the prefix get stored, so they must not lead through a link that may go.
   const prefix = Deno.realPathSync(built);
   if (requestedDevice() === "cuda") Object.assign(process.env, cudaVariables(prefix));
+  await fetchPackages(prefix);
   return { prefix, addon: await compiledAddon(prefix) };
 }
 

@@ -88,3 +88,11 @@ export async function fileDigest(path: string): Promise<string> {
   }
   return hash.digest("hex");
 }
+
+/**
+ * Imports a large package. Deno cannot see the name here, and so does not fetch it ahead for a
+ * program that runs without parselab's deno.json. A path is relative to `lib/support`.
+ */
+export function importOnDemand<Module>(specifier: string): Promise<Module> {
+  return import(specifier);
+}

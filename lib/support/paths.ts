@@ -8,6 +8,14 @@ export function packagePath(...parts: string[]): string {
   return resolve(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
 }
 
+/**
+ * What has a Deno take the packages' pinned versions. deno.json does not name the lock, since
+ * `deno task` would then fetch every package in it before anything ran.
+ */
+export function pinningFlags(): string[] {
+  return [`--config=${packagePath("deno.json")}`, `--lock=${packagePath("deno.lock")}`];
+}
+
 /** Whether parselab is being worked on. A clone that is used from elsewhere is an installation. */
 export function isCheckout(): boolean {
   return existsSync(packagePath(".git")) && `${Deno.cwd()}${sep}`.startsWith(packagePath() + sep);

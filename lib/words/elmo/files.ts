@@ -4,6 +4,7 @@ import { holdsModel, readModel } from "../../network/folder.ts";
 import { ElmoOptions } from "../../nn/settings.ts";
 import { range } from "../../support/arrays.ts";
 import { ParselabError } from "../../support/errors.ts";
+import { importOnDemand } from "../../support/files.ts";
 import { under, type Weights } from "../../support/safetensors.ts";
 import { readJson, validate, z } from "../../support/schema.ts";
 
@@ -44,7 +45,9 @@ function datasets({ char_cnn: cnn, lstm }: ElmoOptions): Map<string, string> {
 
 /** The float datasets of an HDF5 file, under the keys of `names`. */
 export async function readHdf5(path: string, names: Map<string, string>): Promise<Weights> {
-  const { default: h5 } = await import("npm:h5wasm@0.10.3/node");
+  const { default: h5 } = await importOnDemand<typeof import("npm:h5wasm@0.10.3/node")>(
+    "npm:h5wasm@0.10.3/node",
+  );
   (await h5.ready).activate_throwing_error_handler();
   let file: InstanceType<typeof h5.File> | undefined;
   try {
