@@ -62,10 +62,7 @@ export function isUnattended(): boolean {
 
 /** Tells the user something: on standard error, except in a notebook, where that looks like a fault. */
 export function notify(message: string): void {
-  const text = withoutSecrets(message);
-  // The kernel's own standard error is the terminal, and not the cell.
-  if (isUnattended()) Deno.stderr.writeSync(new TextEncoder().encode(`${text}\n`));
-  else (inNotebook() ? console.log : console.error)(text);
+  (inNotebook() && !isUnattended() ? console.log : console.error)(withoutSecrets(message));
 }
 
 /** An older Deno would fail later, for want of some function. */
