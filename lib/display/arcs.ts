@@ -44,6 +44,7 @@ function latexOf(tree: DependencyTree): string {
     return `  ${command}{${column(d + 1)}}{${text(deprel)}}`;
   });
   return [
+    "% \\usepackage{tikz-dependency}",
     "\\begin{dependency}",
     "  \\begin{deptext}",
     line("form"),
@@ -60,6 +61,7 @@ function latexOf(tree: DependencyTree): string {
  * words, and arcs whose head or label differs are red and dashed. A doubted arc is amber. A
  * sentence in Hebrew, Arabic or the like runs from the right.
  *
+ * @param names what the two sides are called
  * @example
  * ```ts
  * import assert from "node:assert/strict";
@@ -70,7 +72,11 @@ function latexOf(tree: DependencyTree): string {
  * assert.match(latex, /\\deproot/);
  * ```
  */
-export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Promise<TreeDrawing> {
+export async function drawArcs(
+  tree: DependencyTree,
+  gold?: DependencyTree,
+  names: readonly string[] = ["predicted", "gold"],
+): Promise<TreeDrawing> {
   requireDependencyTree("drawArcs", tree);
   if (gold) {
     requireDependencyTree("drawArcs, as gold,", gold);
@@ -82,7 +88,7 @@ export async function drawArcs(tree: DependencyTree, gold?: DependencyTree): Pro
   const sides = gold ? [tree.words, gold.words] : [tree.words];
   const differs = (_: number, d: number): boolean =>
     sides.some(({ [d]: w }) => w.head !== sides[0][d].head || w.deprel !== sides[0][d].deprel);
-  const drawing = await drawSides(tree, sides, ["predicted", "gold"], differs);
+  const drawing = await drawSides(tree, sides, names, differs);
   return withLatex(drawing, latexOf(tree));
 }
 
@@ -129,7 +135,7 @@ export async function drawConnections(
 async function drawSides(
   tree: DependencyTree,
   sides: (readonly Word[])[],
-  names: string[],
+  names: readonly string[],
   isWrong: (side: number, d: number) => boolean,
 ): Promise<Drawing> {
   const pen = await canvas(readsFromRight(formsOf(tree)));

@@ -2,7 +2,7 @@ import { requireAligned } from "../evaluate/alignment.ts";
 import { formatTree } from "../treebank/brackets.ts";
 import { type Bracket, brackets, fold, type Tree, walk, wordsOf } from "../treebank/tree.ts";
 import { readsFromRight, requirePhraseTree } from "./drawable.ts";
-import { canvas, GREY, INK, marked, type TreeDrawing, withLatex } from "./drawing.ts";
+import { canvas, GREY, INK, marked, RED, type TreeDrawing, withLatex } from "./drawing.ts";
 import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 36;
@@ -20,13 +20,29 @@ function latexOf(tree: Tree, fromRight: boolean): string {
     ({ tag, word }) => node(tag, node(word)),
     ({ label }, children) => node(label, (fromRight ? children.toReversed() : children).join(" ")),
   );
-  return `\\begin{forest}\n${nodes}\n\\end{forest}\n`;
+  return `% \\usepackage{forest}\n\\begin{forest}\n${nodes}\n\\end{forest}\n`;
+}
+
+/** For the span of each word and phrase, the span of its parent. A unary chain counts as one. */
+function parentsIn(tree: Tree): Map<string, string> {
+  const parents = new Map<string, string>();
+  let next = 0;
+  fold(tree, () => {
+    next++;
+    return [next - 1, next];
+  }, (_, children) => {
+    const span = [children[0]?.[0] ?? next, next];
+    if (children.length > 1) children.forEach((child) => parents.set(`${child}`, `${span}`));
+    return span;
+  });
+  return parents;
 }
 
 /**
  * A constituency tree, with its words on one line and each phrase just above its children. A
- * doubted phrase is amber. With `gold`, a phrase that the gold tree lacks is red. A sentence in
- * Hebrew, Arabic or the like runs from the right.
+ * doubted phrase is amber. With `gold`, a phrase that the gold tree lacks is red, and the line to
+ * a word or phrase that hangs elsewhere there is red and dashed. A sentence in Hebrew, Arabic or
+ * the like runs from the right.
  *
  * @example
  * ```ts
@@ -48,6 +64,7 @@ export async function drawTree(tree: Tree, gold?: Tree): Promise<TreeDrawing> {
   }
   const key = ({ label, start, end }: Bracket): string => `${start} ${end} ${label}`;
   const unmatched = gold && Map.groupBy(brackets(gold), key);
+  const parents = parentsIn(gold ?? tree);
   const fromRight = readsFromRight(wordsOf(tree));
   const pen = await canvas(fromRight);
   const levels = fold(tree, () => 0, (_, below) => below.reduce((a, b) => Math.max(a, b), 0) + 1);
@@ -73,7 +90,7 @@ export async function drawTree(tree: Tree, gold?: Tree): Promise<TreeDrawing> {
     next++;
     pen.text(tag, x, baseline(0), SIZE - 2, GREY);
     pen.text(word, x, baseline(0) + 20, SIZE + 1, INK);
-    return { x, level: 0, start: next - 1 };
+    return { x, level: 0, start: next - 1, end: next };
   }, ({ label, confidence }, children) => {
     if (children.length === 0) right += EMPTY;
     const x = children.length > 0 ? (children[0].x + children.at(-1)!.x) / 2 : right - EMPTY / 2;
@@ -85,9 +102,12 @@ export async function drawTree(tree: Tree, gold?: Tree): Promise<TreeDrawing> {
     for (const child of children) {
       // Down to the next level, then straight down, so that no line crosses another phrase.
       const [bend, end] = [baseline(level - 1) - SIZE, baseline(child.level) - SIZE];
-      pen.path(`M${x} ${baseline(level) + 4}L${child.x} ${bend}V${end}`, GREY);
+      const line = `M${x} ${baseline(level) + 4}L${child.x} ${bend}V${end}`;
+      const parent = children.length > 1 && parents.get(`${child.start},${child.end}`);
+      if (parent && parent !== `${start},${next}`) pen.path(line, RED, "dashed");
+      else pen.path(line, GREY);
     }
-    return { x, level, start };
+    return { x, level, start, end: next };
   });
   const drawing = pen.finish(right + MARGIN, baseline(0) + 20 + MARGIN, formatTree(tree));
   return withLatex(drawing, latexOf(tree, fromRight));
