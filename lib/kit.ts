@@ -33,7 +33,7 @@ export { Random } from "./support/random.ts";
 
 // Showing them
 export { type ChartCell, drawChart } from "./display/chart.ts";
-export { BLUE, type Drawing, GREY, INK } from "./display/drawing.ts";
+export { BLUE, type Drawing, drawPanels, GREY, INK } from "./display/drawing.ts";
 export { effectPlot, errorBars, listAxis } from "./display/effects.ts";
 export type { Figure } from "./display/figure.ts";
 export { drawLayers } from "./display/layers.ts";

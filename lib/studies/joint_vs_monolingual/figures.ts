@@ -1,6 +1,9 @@
 /** The tables and figures of `02_joint_vs_monolingual`. */
 import {
+  drawTree,
   kit,
+  loadParser,
+  ParselabError,
   published,
   type Results,
   type RunRecord,
@@ -11,6 +14,21 @@ import {
 import { corporaOf, type JointTable, meanF1, type System, SYSTEMS } from "./table.ts";
 
 const NO_RECORD = "That run has no record at this scale.";
+
+/** The shipped joint model's trees, by language. Its encoder is downloaded, so it may not open. */
+export async function trees(sentences: Record<string, string>): Promise<kit.Drawing | undefined> {
+  try {
+    using parser = await loadParser("multi-constituency", "constituency");
+    const panels = await Array.fromAsync(Object.entries(sentences), async ([language, text]) => [{
+      title: text,
+      drawing: await drawTree(parser.parse(text, { language })[0]),
+    }]);
+    return await kit.drawPanels(panels, "No sentences were given.");
+  } catch (error) {
+    if (!(error instanceof ParselabError)) throw error;
+    console.log(`The trees cannot be drawn, but the rest does not need them.\n${error.message}`);
+  }
+}
 
 export function model(): Promise<kit.Drawing> {
   return kit.drawLayers([
