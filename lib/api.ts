@@ -1,10 +1,13 @@
 /** Joins training to the display of its progress. TensorFlow loads only when a run is due. */
 import type { Task } from "./corpora/catalogue.ts";
 import { progressDisplay } from "./display/progress.ts";
-import type { Results, Study } from "./experiments/experiment.ts";
-import { describeMissing } from "./experiments/needs.ts";
-import { experimentOf, type ExperimentOptions } from "./experiments/options.ts";
-import { planExperiment } from "./experiments/plan.ts";
+import { describeMissing, planExperiment } from "./experiments/plan.ts";
+import {
+  experimentOf,
+  type ExperimentOptions,
+  type Results,
+  type Study,
+} from "./experiments/experiment.ts";
 import { resultsOf, writeTable } from "./experiments/results.ts";
 import { PRETRAINING_CHOICES, type PretrainingSpec } from "./runs/pretraining.ts";
 import { checkChoices, GUESSES, RUN_OPTIONS, scaleOf } from "./runs/specify.ts";

@@ -11,8 +11,7 @@ import type { TrainOptions } from "./runs/train.ts";
 import type { ConstituencyParser, DependencyParser, Parser } from "./parsing/parser.ts";
 import type { WordOrderer } from "./parsing/word_orderer.ts";
 import type { Trained } from "./runs/store.ts";
-import type { Results, Study } from "./experiments/experiment.ts";
-import type { ExperimentOptions } from "./experiments/options.ts";
+import type { ExperimentOptions, Results, Study } from "./experiments/experiment.ts";
 import type { Grid } from "./experiments/grid.ts";
 import { checkDeno, ParselabError } from "./support/errors.ts";
 

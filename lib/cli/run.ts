@@ -1,6 +1,5 @@
 /** `parselab run`: one of our studies or a user's file, here, in several processes or on Slurm. */
 import { runStudy } from "../api.ts";
-import type { Recorded } from "../experiments/experiment.ts";
 import { experimentIn } from "../experiments/grid.ts";
 import { type Job, jobsOf, type Launch, launchOf, runLocally } from "../experiments/jobs.ts";
 import {
@@ -8,9 +7,10 @@ import {
   describeStandIns,
   fetchInputs,
   missingInputs,
-} from "../experiments/needs.ts";
-import { experimentOf } from "../experiments/options.ts";
-import { type Plan, planExperiment } from "../experiments/plan.ts";
+  type Plan,
+  planExperiment,
+} from "../experiments/plan.ts";
+import { experimentOf, type Recorded } from "../experiments/experiment.ts";
 import { resultsCsv } from "../experiments/results.ts";
 import {
   asksForGpu,

@@ -11,8 +11,7 @@ import { notify, ParselabError } from "../support/errors.ts";
 import { fileDigest } from "../support/files.ts";
 import { catchInterrupts } from "../support/interrupt.ts";
 import type { Watch } from "../train/progress.ts";
-import { describeCost } from "./needs.ts";
-import type { Plan, PlannedRun } from "./plan.ts";
+import { describeCost, type Plan, type PlannedRun } from "./plan.ts";
 
 async function pretrain(declared: Pretraining, watch: Watch): Promise<void> {
   if (isTrained(declared.hash)) return;

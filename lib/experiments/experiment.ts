@@ -1,10 +1,15 @@
-/** An experiment as data: the runs of a table, the claims that they test, and their records. */
+/** An experiment as data, what a caller may choose of it, and its records. */
 import type { Scale } from "../models/presets.ts";
 import type { EvaluationSpec, Measure } from "../runs/evaluation.ts";
 import type { PartSpecs } from "../runs/parts.ts";
 import type { Pretraining } from "../runs/pretraining.ts";
 import type { EvaluationRecord, RunRecord } from "../runs/record.ts";
 import type { RunSpec } from "../runs/spec.ts";
+import { range } from "../support/arrays.ts";
+import { ParselabError } from "../support/errors.ts";
+import { exists } from "../support/files.ts";
+import { userPath } from "../support/paths.ts";
+import { validate, z } from "../support/schema.ts";
 import type { Claim } from "./claims.ts";
 
 export type { Rivals } from "./claims.ts";
@@ -97,4 +102,117 @@ export interface Results {
   /** The labels that lack a record. */
   readonly missing: readonly string[];
   readonly claims: readonly Claim[];
+}
+
+export interface ExperimentOptions {
+  /** By default PARSELAB_SCALE, which `reproduce --scale` sets, or else `compact`. */
+  readonly scale?: Scale;
+  /**
+   * What may be trained: `nothing` (the default), the `missing` runs, or `all` whose weights this
+   * cache lacks. Smoke runs take seconds, and are always trained if missing.
+   */
+  readonly train?: "nothing" | "missing" | "all";
+  /** Train these alone: labels such as "none" or "none@2", patterns with * and ?, or "table-1". */
+  readonly only?: string | readonly string[];
+  /** Give every row so many seeds. */
+  readonly seeds?: number;
+  /** The real files for the experiment's stand-ins, as in `{ elmo: FOLDER }`. */
+  readonly real?: Readonly<Record<string, string>>;
+}
+
+const OptionsShape = z.object({
+  train: z.enum(["nothing", "missing", "all"]).optional(),
+  only: z.union([z.string(), z.array(z.string())], "give a label, or a list of them").optional(),
+  seeds: z.int("give how many, as in 3").min(1).max(1000).optional(),
+  real: z.record(z.string(), z.string()).optional(),
+});
+
+function matcher(pattern: string): RegExp {
+  const escaped = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${escaped.replaceAll("*", ".*").replaceAll("?", ".")}$`, "su");
+}
+
+/** A label always means itself alone, since that is how a job is told its run. */
+export function chosenLabels(
+  name: string,
+  { runs, evaluations = [], tables = {} }: Experiment,
+  only: ExperimentOptions["only"],
+): Set<string> {
+  const all = [...runs, ...evaluations];
+  const labels = new Set(all.map(labelOf));
+  const meantBy = (pattern: string): string[] => {
+    if (labels.has(pattern)) return [pattern];
+    const found = Object.hasOwn(tables, pattern)
+      ? all.filter(({ row }) => tables[pattern].includes(row)).map(labelOf)
+      : [...labels].filter((label) => matcher(pattern).test(label));
+    if (found.length > 0) return found;
+    const named = Object.keys(tables).join(", ");
+    throw new ParselabError(
+      `${name} has no row "${pattern}"; its rows are ${[...labels].join(", ")}` +
+        (named && `; its tables are ${named}`),
+    );
+  };
+  return only === undefined ? labels : new Set([only].flat().flatMap(meantBy));
+}
+
+/** A row's first runs, and then those of the seeds that follow its last. */
+function seedsOfRow(runs: readonly DeclaredRun[], count: number): DeclaredRun[] {
+  if (count <= runs.length) return runs.slice(0, count);
+  const [first] = runs;
+  if (runs.some(({ pretraining }) => pretraining)) {
+    throw new ParselabError(
+      `each seed of "${first.row}" has its own pre-training, and there are only ${runs.length}`,
+    );
+  }
+  const last = Math.max(...runs.map(({ spec }) => spec.seed));
+  const added = range(count - runs.length).map((i) => last + 1 + i);
+  return [...runs, ...withSeeds(first, [last, ...added]).slice(1)];
+}
+
+function withSeedCount(experiment: Experiment, count: number): Experiment {
+  const { runs: declared, evaluations = [] } = experiment;
+  if (declared.length === 0) throw new ParselabError("this experiment trains no parser to seed");
+  const rows = Map.groupBy(declared, ({ row }) => row);
+  const runs = [...rows.values()].flatMap((row) => seedsOfRow(row, count));
+  const labels = new Set(runs.map(labelOf));
+  const kept = evaluations.filter(({ members }) => members.every((label) => labels.has(label)));
+  // An added run is scored wherever its row's first is.
+  const added = runs.filter((run) => !declared.includes(run)).flatMap(({ row, label }) =>
+    evaluations.filter(({ members }) => members.length === 1 && members[0] === row)
+      .map((scoring) => ({ ...scoring, label, members: [label!] }))
+  );
+  return { ...experiment, runs, evaluations: [...kept, ...added] };
+}
+
+export function reads({ spec }: DeclaredRun, { file }: StandIn): boolean {
+  return spec.words.some((words) => words.file === file);
+}
+
+function withReal(experiment: Experiment, [name, path]: [string, string]): Experiment {
+  const { runs, standIns = [] } = experiment;
+  const used = standIns.filter((one) => runs.some((run) => reads(run, one)));
+  const standIn = used.find((one) => one.name === name);
+  if (!standIn) {
+    const known = used.map((one) => one.name).join(", ") || "none";
+    throw new ParselabError(`no stand-in is called "${name}"; this experiment has ${known}`);
+  }
+  const file = userPath(path);
+  // An absent file would be known by the stand-in's digest.
+  if (!exists(file)) throw new ParselabError(`${file}: no such file or folder`);
+  const replaced = (run: DeclaredRun): DeclaredRun => {
+    const words = run.spec.words.map((one) => one.file === standIn.file ? { ...one, file } : one);
+    return { ...run, spec: { ...run.spec, words } };
+  };
+  return {
+    ...experiment,
+    runs: runs.map(replaced),
+    standIns: used.filter((one) => one !== standIn),
+  };
+}
+
+/** A study at a scale, with the seeds and the real words that are asked for. */
+export function experimentOf(study: Study, scale: Scale, options: ExperimentOptions): Experiment {
+  const { seeds, real = {} } = validate(OptionsShape, options, "the experiment's options");
+  const experiment = Object.entries(real).reduce(withReal, study.at(scale));
+  return seeds === undefined ? experiment : withSeedCount(experiment, seeds);
 }

@@ -8,8 +8,8 @@ import { range } from "../support/arrays.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { Interrupted } from "../support/interrupt.ts";
 import { streamItems } from "../support/lines.ts";
-import { packagePath, userPath } from "../support/paths.ts";
-import type { ExperimentOptions } from "./options.ts";
+import { packagePath, pinningFlags, userPath } from "../support/paths.ts";
+import type { ExperimentOptions } from "./experiment.ts";
 import type { Plan } from "./plan.ts";
 
 export interface Job {
@@ -66,6 +66,7 @@ export function launchOf(
       deno,
       "run",
       "-A",
+      ...pinningFlags(),
       packagePath("lib", "cli", "main.ts"),
       "run",
       file ?? name,

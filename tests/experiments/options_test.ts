@@ -1,9 +1,7 @@
 /** Running a part of an experiment, with other seeds or with the real words. */
 import { assert, assertEquals, assertMatch, assertNotEquals, assertThrows } from "#assert";
-import { labelOf } from "../../lib/experiments/experiment.ts";
-import { describeMissing, describeStandIns } from "../../lib/experiments/needs.ts";
-import { chosenLabels, experimentOf } from "../../lib/experiments/options.ts";
-import { planExperiment } from "../../lib/experiments/plan.ts";
+import { describeMissing, describeStandIns, planExperiment } from "../../lib/experiments/plan.ts";
+import { chosenLabels, experimentOf, labelOf } from "../../lib/experiments/experiment.ts";
 import { ParselabError, runExperiment } from "../../lib/mod.ts";
 import { experimentAt, studyOf } from "../../lib/studies/registry.ts";
 import { exists } from "../../lib/support/files.ts";

@@ -51,7 +51,7 @@ function measured({ cells }: Changes): number[] {
 
 function titleOf(changes: Changes): string {
   const cells = measured(changes);
-  const average = cells.length > 0 ? `, whose kit.mean is ${kit.mean(cells).toFixed(2)}` : "";
+  const average = cells.length > 0 ? `, whose mean is ${kit.mean(cells).toFixed(2)}` : "";
   return `${changes.source}: change in dev F1, ${cells.length} cells${average}`;
 }
 
