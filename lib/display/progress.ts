@@ -1,5 +1,5 @@
 /** Live progress of training: a line in a terminal, a line and a growing curve in a notebook. */
-import { inNotebook, notify } from "../support/errors.ts";
+import { inNotebook, isUnattended, notify } from "../support/errors.ts";
 import { statusLine } from "../support/status.ts";
 import type { StageProgress } from "../train/progress.ts";
 import { learningCurves, PLOTLY } from "./figure.ts";
@@ -43,37 +43,49 @@ function inTerminal(): ProgressDisplay {
   };
 }
 
+async function curveOf(progress: StageProgress): Promise<Bundle> {
+  const { stage, curve, metric } = progress;
+  const title = `Training: ${nameOf(progress)}`;
+  return (await learningCurves([{ row: stage, record: { curve } }], { title, metric })).bundle;
+}
+
+interface Curve {
+  readonly show: ReturnType<typeof liveOutput>;
+  latest: StageProgress;
+  /** Which run the picture shows, and how much of it. */
+  drawn?: string;
+}
+
 function inCell(): ProgressDisplay {
   const claim = claimInterrupts();
   const line = liveOutput();
-  const picture = liveOutput();
+  // One for each part of a model. Its folds, and an experiment's runs, take turns in it.
+  const curves = new Map<string, Curve>();
+  // A page keeps the curves, and has no use for the clock.
+  const isWatched = !isUnattended();
   let latest: StageProgress | undefined;
   let shownAt = -Infinity;
-  let drawn = "";
-  const draw = async (progress: StageProgress): Promise<Bundle> => {
-    const { stage, curve, metric } = progress;
-    const title = `Training: ${nameOf(progress)}`;
-    return (await learningCurves([{ row: stage, record: { curve } }], { title, metric })).bundle;
-  };
   return {
     async update(progress): Promise<void> {
       latest = progress;
-      if (performance.now() - shownAt < 500) return;
+      const [part] = progress.stage.split(",");
+      const curve = curves.get(part) ?? { show: liveOutput(), latest };
+      if (progress.curve.length > 0) curves.set(part, Object.assign(curve, { latest }));
+      if (!isWatched || performance.now() - shownAt < 500) return;
       await line({ "text/plain": describe(progress) });
       const frame = `${nameOf(progress)} ${progress.curve.length}`;
-      if (progress.curve.length > 0 && frame !== drawn) {
+      if (progress.curve.length > 0 && frame !== curve.drawn) {
         // JupyterLab draws a Plotly output once and ignores its updates, so only the last frame is one.
-        const { [PLOTLY]: _, ...still } = await draw(progress);
-        await picture(still);
+        const { [PLOTLY]: _, ...still } = await curveOf(progress);
+        await curve.show(still);
       }
       shownAt = performance.now();
-      drawn = frame;
+      curve.drawn = frame;
     },
     async [Symbol.asyncDispose](): Promise<void> {
       await using _ = claim;
-      if (!latest) return;
-      await line({ "text/plain": describe(latest) });
-      if (latest.curve.length > 0) await picture(await draw(latest));
+      if (latest && isWatched) await line({ "text/plain": describe(latest) });
+      for (const { show, latest } of curves.values()) await show(await curveOf(latest));
     },
   };
 }

@@ -14,9 +14,11 @@ import signal
 import subprocess
 import sys
 import tempfile
+import textwrap
 import threading
 import time
 from collections import deque
+from pathlib import Path
 
 import psutil
 import zmq
@@ -46,6 +48,9 @@ WAITING = (
 TERMINATED = "invalid type: null, expected struct EvaluateResponse"
 # Faults whose message says it all.
 PLAIN_ERRORS = ("Interrupted", "ParselabError")
+# In the print of `deno doc`: a declaration, and a member of one with its description.
+DECLARATION = r"(?:private )?(?:async )?(?:function|class|interface|type|const) (\w+)"
+MEMBER = r"^  (?:readonly |async |get )?(\w+)\??([(:]).*\n(?:    .*\n)*"
 
 
 def maskable(code, cursor):
@@ -59,28 +64,42 @@ def masked(code):
 
 
 def name_at(code, cursor):
-    """The name under the cursor, or before the bracket that it follows."""
-    before = re.match(r"\(?(\w*)", code[:cursor][::-1])
+    """The dotted name under the cursor, or before the bracket that it follows."""
+    before = re.match(r"\(?([\w$.]*)", code[:cursor][::-1])
     after = "" if before.group().startswith("(") else re.match(r"\w*", code[cursor:]).group()
     return before.group(1)[::-1] + after
 
 
 @functools.cache
-def manual(deno, library):
-    """What `deno doc` says of each export in the library's folder, by name."""
-    modules = [os.path.join(library, name) for name in ("mod.ts", "parts.ts")]
+def manual(deno, library, private, *patterns):
+    """What `deno doc` says of each declaration in some files of the library, by name."""
+    modules = [path for pattern in patterns for path in Path(library).glob(pattern)]
     printed = subprocess.run(
-        [deno, "doc", "--quiet", *modules],
+        [deno, "doc", "--quiet", *(["--private"] if private else []), *modules],
         capture_output=True,
         encoding="utf-8",
         env={**os.environ, "NO_COLOR": "1"},
     ).stdout
     entries = {}
-    for entry in re.split(r"^Defined in .*\n\n", printed, flags=re.MULTILINE):
-        if found := re.match(r"(?:async )?(?:function|class|interface|type|const) (\w+)", entry):
+    for entry in re.split(r"^(?:Defined in |file:).*\n\n", printed, flags=re.MULTILINE):
+        if found := re.match(DECLARATION, entry):
             known = entries.get(found[1], "")
             entries[found[1]] = known if entry in known else known + entry
     return entries
+
+
+def member_help(entries, name, offered):
+    """Help on a member, from the largest of our types whose methods are all `offered`."""
+    fitting = []
+    for entry in entries:
+        members = list(re.finditer(MEMBER, entry, flags=re.MULTILINE))
+        methods = {one[1] for one in members if one[2] == "("} - {"constructor"}
+        text = "".join(one.group() for one in members if one[1] == name)
+        if text and methods <= offered:
+            fitting.append((len({one[1] for one in members} & offered), len(methods), text))
+    found, methods, text = max(fitting, default=(0, 0, ""))
+    # One field in common is chance.
+    return textwrap.dedent(text) if methods or found > 1 else None
 
 
 def shorten(error):
@@ -118,7 +137,7 @@ class Cell:
 
 class Proxy:
     def __init__(self, library, command, outer, inner_file):
-        self.manual = lambda: manual(command[0], library)
+        self.manual = functools.partial(manual, command[0], library)
         self.session = Session(
             key=outer["key"].encode(), signature_scheme=outer["signature_scheme"]
         )
@@ -145,7 +164,7 @@ class Proxy:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         flags = ",".join(filter(None, [os.environ.get("DENO_V8_FLAGS"), "--expose-gc"]))
         variables = {**os.environ, "DENO_V8_FLAGS": flags, "PARSELAB_KERNEL_PROXY": "1"}
-        self.deno = psutil.Popen([*command, inner_file], env=variables)
+        self.deno = psutil.Popen([*command, inner_file, "--quiet"], env=variables)
         signal.signal(signal.SIGINT, self.on_interrupt)
         signal.signal(signal.SIGTERM, lambda *_: self.stop())
 
@@ -198,11 +217,38 @@ class Proxy:
     def on_request(self, identities, request):
         self.waiting.append((identities, request))
 
+    def members_of(self, value):
+        """The names that Tab offers after a value. No cell is running, so Deno answers at once."""
+        asked = {"code": f"{value}.", "cursor_pos": len(value) + 1}
+        request = self.session.send(self.back["shell"], "complete_request", asked)
+        replies = []
+
+        def take(identities, reply):
+            if reply["parent_header"].get("msg_id") == request["header"]["msg_id"]:
+                replies.append(reply["content"]["matches"])
+            else:
+                self.on_reply(identities, reply)
+
+        while not replies and self.back["shell"].poll(5000):
+            self.relay(self.back["shell"], take)
+        return set(*replies)
+
+    def help_on(self, dotted):
+        exports = self.manual(False, "mod.ts", "parts.ts")
+        value, dot, name = dotted.rpartition(".")
+        if not dot:
+            return exports.get(name)
+        offered = self.members_of(value) if value and value.isascii() else set()
+        if offered >= {"loadParser", "drawTree"} or "defineLoss" in offered:  # One of our modules.
+            return exports.get(name)
+        results = self.manual(True, "parsing/*.ts", "display/*.ts")
+        return member_help([*exports.values(), *results.values()], name, offered)
+
     def dispatch(self, identities, request):
         kind = request["msg_type"]
         content = request["content"]
         if kind == "inspect_request":
-            entry = self.manual().get(name_at(content["code"], content["cursor_pos"]))
+            entry = self.help_on(name_at(content["code"], content["cursor_pos"]))
             found = {"found": bool(entry), "data": {"text/plain": entry} if entry else {}}
             return self.answer(identities, request, {"status": "ok", "metadata": {}, **found})
         if kind == "complete_request":
@@ -210,7 +256,8 @@ class Proxy:
             if not maskable(content["code"], cursor):
                 nothing = {"matches": [], "cursor_start": cursor, "cursor_end": cursor}
                 return self.answer(identities, request, {"status": "ok", "metadata": {}, **nothing})
-            content["code"] = masked(content["code"])
+            # Deno offers nothing unless the cursor is at the end.
+            content["code"] = masked(content["code"][:cursor])
         if kind == "execute_request":
             self.cell = Cell(request)
         self.send(self.back["shell"], identities, request)

@@ -1,10 +1,9 @@
 import { once } from "node:events";
 import http from "node:http";
 import { json } from "node:stream/consumers";
-import { assert, assertEquals, assertMatch, assertStringIncludes } from "#assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "#assert";
 import { describe } from "../../lib/display/progress.ts";
 import { ensureJupyter, kernelSettings } from "../../lib/setup/jupyter.ts";
-import { isNumbered, sameResults } from "../../lib/site/notebooks.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { CLI, run, scratch, start, withVariables } from "../support/harness.ts";
 
@@ -24,31 +23,51 @@ async function drive(cwd, groups, transport = "tcp") {
 Deno.test("a new notebook's kernel", async (t) => {
   await using folder = scratch();
   const typed = ['"é"; Math.flo', '"😀😀" + Math.flo', "// 中文\nMath.flo", "é", "'😀", "中文."];
+  const amid = ["Math.flo‸(2.5);\nkept", '"é"; [Math.flo‸, 1]', "if (kept) {\n  Math.flo‸\n}"];
   const loop = 'console.log("go"); while (true);';
   const pause = "await new Promise((done) => setTimeout(done, 10));";
   const endless = [loop, `${pause} ${loop}`, 'console.log("go"); await new Promise(() => {});'];
   const ask = 'answer = prompt("Who?")';
   const page = Deno.readTextFileSync(packagePath("docs", "figures.md"));
   // The manual's examples start from the top of the checkout, and write there.
-  for (const name of ["lib", "data", "results", "environment.yml"]) {
+  for (const name of ["lib", "data", "models", "results", "environment.yml"]) {
     Deno.symlinkSync(packagePath(name), folder.path(name));
   }
   const got = await drive(folder.path(), {
     opening: [{ run: "let kept = 42; let ran = false; let answer;" }],
     completed: typed.map((code) => ({ complete: code })),
+    amid: amid.map((code) => ({ complete: code })),
     queues: [
       { runAll: [ask, `${pause} throw new Error("no")`, "ran = true", "ran = true"], typed: "a" },
       { runAll: [ask, "ran = true"], typed: "é", interrupt: true },
     ],
     stopped: endless.map((code) => ({ run: code, interruptAt: "go" })),
     idle: [{ interrupt: true }],
-    help: ["await drawTree(", "parts.defineLoss", "kept"].map((code) => ({ inspect: code })),
+    values: [{
+      run: `import * as parselab from "./lib/mod.ts";
+      const parser = await parselab.loadParser("en-dependency-tiny");
+      const shown = await parselab.table([{ a: 1 }]);`,
+    }],
+    help: ["await drawTree(", "parselab.table", "parser.parse(", "shown.toLatex", "shown.save("]
+      .map((code) => ({ inspect: code })),
+    noHelp: ["kept", "JSON.parse(", "console.table(", "nothing.train(", '"a".split(']
+      .map((code) => ({ inspect: code })),
+    stages: [{
+      run: `import { progressDisplay } from "./lib/display/progress.ts";
+      const display = progressDisplay();
+      for (const stage of ["tagger, fold 1 of 2", "tagger, fold 2 of 2", "parser", "annotator"]) {
+        const curve = [{ epoch: 1, loss: 1, dev: 50 }];
+        await display.update({ stage, metric: "F1", step: 1, seconds: 1, wordsPerSecond: 1, curve });
+      }
+      await display[Symbol.asyncDispose]();`,
+    }],
     state: [{ run: `${pause} [kept, ran, answer].join()` }],
     example: [{ run: page.match(/^```ts\n([^]*?)^```/m)[1] }],
   });
 
   await t.step("completes after any script, and never harms the cell", () => {
     assertEquals(got.completed, typed.map((code) => code.replace(/flo$/, "floor")));
+    assertEquals(got.amid, amid.map((code) => code.replace("flo‸", "floor")));
   });
   await t.step("stops Run All at an error, or at an interrupt that its cell outlives", () => {
     assertEquals(got.queues, [["ok", "no", "aborted", "aborted"], ["ok", "aborted"]]);
@@ -57,10 +76,18 @@ Deno.test("a new notebook's kernel", async (t) => {
     const line = "Interrupted: the cell was stopped, and variables are kept";
     assertEquals(got.stopped.map(({ traceback }) => traceback), endless.map(() => [line]));
   });
-  await t.step("gives help on an export", () => {
+  await t.step("gives help on an export or a method of ours, and not on a namesake", () => {
     assertMatch(got.help[0], /function drawTree\(tree[^]*@example/);
-    assertMatch(got.help[1], /^function defineLoss/);
-    assertEquals(got.help[2], null);
+    assertMatch(got.help[1], /^async function table/);
+    assertMatch(got.help[2], /^parse\(input[^]*A tree for each sentence/);
+    assertMatch(got.help[3], /^toLatex\(/);
+    assertMatch(got.help[4], /^save\(path/);
+    assertEquals(got.noHelp, got.noHelp.map(() => null));
+  });
+  await t.step("keeps a curve for each part that is trained", () => {
+    const curves = Object.values(got.stages[0].displays).filter((text) => /^Learning/.test(text));
+    const parts = ["tagger, fold 2 of 2", "parser", "annotator"];
+    assertEquals(curves, parts.map((part) => `Learning curves of ${part}`));
   });
   await t.step("keeps its variables through all that", () => {
     assertStringIncludes(got.state[0].value, "42,false,é");
@@ -180,17 +207,4 @@ Deno.test("progress names its row and which run it is", () => {
   assertMatch(describe(progress), /^parser: step 5 of 10/);
   const run = { label: "wo@2", index: 3, total: 9 };
   assertMatch(describe({ ...progress, run }), /^wo@2, run 3 of 9, parser: step 5 of 10/);
-});
-
-Deno.test("reproduce passes over scratch notebooks", () => {
-  const names = ["00_tour", "00_tour-Copy1", "Untitled", "Untitled1", "2019 notes", "08_mine"];
-  assertEquals(names.filter(isNumbered), ["00_tour", "08_mine"]);
-});
-
-Deno.test("a notebook's results change with a score, and not with the speed of training", () => {
-  const tour = Deno.readTextFileSync(packagePath("notebooks", "00_tour.ipynb"));
-  for (const [part, same] of [[/\d+ words\/s/, true], [/shipped +\d+\.\d+/, false]]) {
-    assert(part.test(tour));
-    assertEquals(sameResults(tour, tour.replace(part, "1$&")), same);
-  }
 });

@@ -18,7 +18,7 @@ client.wait_for_ready(timeout=TIMEOUT)
 
 def run(code, interrupt_at=None):
     """Presses Interrupt once, at the first output that has the text or the type `interrupt_at`."""
-    seen = {"printed": "", "value": None, "traceback": None}
+    seen = {"printed": "", "value": None, "traceback": None, "displays": {}}
 
     def watch(message):
         nonlocal interrupt_at
@@ -27,6 +27,8 @@ def run(code, interrupt_at=None):
         seen["traceback"] = content.get("traceback", seen["traceback"])
         if message["msg_type"] == "execute_result":
             seen["value"] = content["data"].get("text/plain")
+        if display := (content.get("transient") or {}).get("display_id"):
+            seen["displays"][display] = content["data"]["text/plain"]
         if interrupt_at in [content.get("text", "").strip(), *content.get("data", {})]:
             interrupt_at = None
             manager.interrupt_kernel()
@@ -36,8 +38,10 @@ def run(code, interrupt_at=None):
 
 
 def complete(code):
-    """The cell after Tab at its end, and the first match."""
-    reply = client.complete(code, reply=True, timeout=TIMEOUT)["content"]
+    """The cell after Tab, at its end or in place of a ‸, and the first match."""
+    cursor = f"{code}‸".index("‸")
+    code = code.replace("‸", "")
+    reply = client.complete(code, cursor, reply=True, timeout=TIMEOUT)["content"]
     if not reply["matches"]:
         return code
     return code[: reply["cursor_start"]] + reply["matches"][0] + code[reply["cursor_end"] :]
