@@ -1,16 +1,10 @@
 /** A study's findings in one picture: each effect with its interval, beside the published one. */
 import type { VerdictLine } from "../experiments/claims.ts";
-import { BLUE, GREY, INK, RED } from "./drawing.ts";
-import { escapeMarkup } from "./escape.ts";
-import { type Figure, figure } from "./figure.ts";
+import { BLUE, INK, RED } from "./drawing.ts";
+import { type Figure, figure, wrapped } from "./figure.ts";
 
-const COLOURS = { holds: BLUE, fails: RED, "cannot be told": GREY };
-
-/** Plotly breaks no label by itself. */
-export function wrapped(text: string): string {
-  const lines = text.match(/\S.{0,37}(?=\s|$)|\S+/g) ?? [];
-  return lines.map(escapeMarkup).join("<br>");
-}
+/** The site's style sheet has the same. */
+export const VERDICT_COLOURS = { holds: BLUE, fails: RED, "cannot be told": "#565d66" };
 
 /** An axis that lists its items from the top. Items are placed by number, so names may repeat. */
 export function listAxis(names: readonly string[]): object {
@@ -35,7 +29,7 @@ export function errorBars(points: readonly { at: number; low: number; high: numb
 /** @param unit what the effects are differences in, such as "test F1" */
 export function effectPlot(lines: readonly VerdictLine[], unit: string): Promise<Figure> {
   const placed = lines.map((line, place) => ({ line, place }));
-  const ours = Object.entries(COLOURS).map(([verdict, color]) => {
+  const ours = Object.entries(VERDICT_COLOURS).map(([verdict, color]) => {
     const some = placed.filter(({ line }) => line.verdict === verdict);
     const points = some.map(({ line }) => ({
       at: Number(line.ours),
@@ -59,13 +53,14 @@ export function effectPlot(lines: readonly VerdictLine[], unit: string): Promise
     x: printed.map(({ line }) => line.published),
     y: printed.map(({ place }) => place),
   };
-  const names = lines.map(({ claim, verdict }) =>
-    verdict === "not run" ? `${claim} (not run)` : `${claim}`
+  const names = lines.map(({ claim, verdict, first_round_of }) =>
+    `${claim}${first_round_of ? " (first round)" : ""}${verdict === "not run" ? " (not run)" : ""}`
   );
+  const tallest = Math.max(2, ...names.map((name) => wrapped(name).split("<br>").length));
   return figure({
     data: [...ours, theirs].filter(({ x }) => x.length > 0),
     layout: {
-      height: 130 + 36 * lines.length,
+      height: 130 + (6 + 15 * tallest) * lines.length,
       margin: { l: 290, r: 20, t: 50, b: 50 },
       showlegend: true,
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },

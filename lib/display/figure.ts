@@ -1,10 +1,11 @@
 /** Plotly figures: interactive where scripts run, and a PNG where they do not. */
 import { ParselabError } from "../support/errors.ts";
+import { importOnDemand } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
 import type { CurvePoint } from "../train/schedule.ts";
 import { escapeMarkup } from "./escape.ts";
 import { type Displayable, displayable } from "./notebook.ts";
-import { withNamedHover } from "./hover.ts";
+import { withHovers } from "./hover.ts";
 import { pictureFormats, type Savable, savable } from "./save.ts";
 
 type Settings = Record<string, unknown>;
@@ -39,9 +40,15 @@ const LAYOUT = {
   ),
 };
 
+/** A text in Plotly's markup, which breaks no line by itself. */
+export function wrapped(text: string): string {
+  const lines = text.match(/\S.{0,37}(?=\s|$)|\S+/g) ?? [];
+  return lines.map(escapeMarkup).join("<br>");
+}
+
 /**
  * A figure of Plotly's cartesian traces. `description` is shown where no picture can be. Hover text
- * names each value by its axis, unless a trace has a `hovertemplate` or `hoverinfo` of its own.
+ * names the trace and each axis, and rounds, unless the trace has a `hovertemplate` or `hoverinfo`.
  *
  * @example
  * ```ts
@@ -60,13 +67,16 @@ export async function figure(plot: Plot, description = "A figure"): Promise<Figu
   if (!Array.isArray(plot?.data)) {
     throw new ParselabError("figure takes Plotly's { data: [trace, …], layout }");
   }
-  const { plotlySvg } = await import("./plotly_svg.ts");
+  const { plotlySvg } = await importOnDemand<typeof import("./plotly_svg.ts")>(
+    "../display/plotly_svg.ts",
+  );
   const { toPng } = await import("./raster.ts");
   const layout = { ...LAYOUT, ...plot.layout };
   const { width, height } = layout;
   const svg = await plotlySvg({ data: plot.data, layout }, width, height);
   const png = toPng(svg, width, height);
-  const interactive = { data: withNamedHover(plot.data, layout), layout, config: CONFIG };
+  const data = withHovers(plot.data, layout, wrapped(description));
+  const interactive = { data, layout, config: CONFIG };
   const bundle = { "text/plain": description, [PLOTLY]: interactive, "image/png": png };
   return displayable(bundle, { svg, ...savable(pictureFormats(svg, png)) });
 }

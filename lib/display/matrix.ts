@@ -1,7 +1,7 @@
 /** A matrix as a heatmap, with a figure in each cell. */
 import { listAxis } from "./effects.ts";
 import { escapeMarkup } from "./escape.ts";
-import { type Figure, figure } from "./figure.ts";
+import { type Figure, figure, wrapped } from "./figure.ts";
 
 export interface Matrix {
   readonly title: string;
@@ -31,14 +31,20 @@ export function matrixPlot({ title, rows, columns, cells, texts, range }: Matrix
       z: cells.map((row) => row.map((x) => x ?? null)),
       text: texts,
       texttemplate: "%{text}",
-      hovertemplate: `${rows[0]}: %{y}<br>${columns[0]}: %{x}<br>%{text}<extra></extra>`,
+      hovertemplate: `<b>${wrapped(title)}</b><br>` +
+        `${rows[0]}: %{y}<br>${columns[0]}: %{x}<br>%{text}<extra></extra>`,
+      hoverongaps: false,
       textfont: { size: 11, color: "#222" },
       zmin: range[0],
       zmax: range[1],
       colorscale: range[0] < 0 && range[1] > 0 ? SIGNED : ONE_SIDED,
     }],
     layout: {
-      title: { text: `${escapeMarkup(title)}<br><sub>${key}</sub>`, font: { size: 14 } },
+      title: {
+        text: escapeMarkup(title),
+        font: { size: 14 },
+        subtitle: { text: key, font: { size: 12 } },
+      },
       width: Math.max(720, 220 + 58 * columns[1].length),
       height: 170 + 32 * rows[1].length,
       margin: { l: 120, r: 20, t: 70, b: 90 },

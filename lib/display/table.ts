@@ -2,8 +2,18 @@ import type { RowSummary } from "../experiments/summary.ts";
 import type { ColumnTable } from "../support/arquero.ts";
 import { ParselabError, quote } from "../support/errors.ts";
 import { checkOptions } from "../support/options.ts";
-import { type Column, flatten, formatColumn, Mean, textOf } from "./cells.ts";
-import { escapeLatex, escapeMarkdown, escapeMarkup } from "./escape.ts";
+import { escapeLatex } from "./escape.ts";
+import {
+  type Column,
+  flatten,
+  gridOf,
+  html,
+  latex,
+  markdown,
+  Mean,
+  plain,
+  textOf,
+} from "./grid.ts";
 import { type Displayable, displayable } from "./notebook.ts";
 import { type Savable, savable } from "./save.ts";
 
@@ -21,71 +31,16 @@ export interface Table extends Displayable, Savable {
   /** With numbers unrounded. */
   toCSV(): string;
   toMarkdown(): string;
-  /** For the booktabs package. */
+  /** For the booktabs package. It fits the line of an `article`. */
   toLatex(options?: LatexOptions): string;
 }
 
-/** The cells as text, the header first, and which columns hold numbers. */
-interface Grid {
-  readonly lines: string[][];
-  readonly numeric: boolean[];
-}
-
-function gridOf(shown: Column[]): Grid {
-  const columns = shown.map((column) => {
-    const { cells, numeric } = formatColumn(column);
-    return { cells: [column.name, ...cells], numeric };
-  });
-  return {
-    lines: (columns[0]?.cells ?? [""]).map((_, i) => columns.map(({ cells }) => cells[i])),
-    numeric: columns.map(({ numeric }) => numeric),
-  };
-}
-
-function plain({ lines, numeric }: Grid): string[] {
-  const widths = numeric.map((_, c) => lines.reduce((most, l) => Math.max(most, l[c].length), 0));
-  return lines.map((line) =>
-    line.map((cell, c) => cell[numeric[c] ? "padStart" : "padEnd"](widths[c])).join("  ").trimEnd()
-  );
-}
-
-function html({ lines, numeric }: Grid, caption: string): string {
-  const [head, ...body] = lines.map((line, i) => {
-    const tag = i === 0 ? "th" : "td";
-    const cells = line.map((cell, c) =>
-      `<${tag} style="text-align:${numeric[c] ? "right" : "left"}">${escapeMarkup(cell)}</${tag}>`
-    );
-    return `<tr>${cells.join("")}</tr>`;
-  });
-  return `<div class="tex2jax_ignore mathjax_ignore"><p>${escapeMarkup(caption)}</p>` +
-    `<table style="margin-left:0"><thead>${head}</thead><tbody>${
-      body.join("")
-    }</tbody></table></div>`;
-}
-
-function markdown({ lines, numeric }: Grid, caption: string): string {
-  const [head, ...body] = lines.map((line) => line.map(escapeMarkdown));
-  const rows = [head, numeric.map((right) => right ? "--:" : "---"), ...body];
-  return (caption && `${escapeMarkdown(caption.trim())}\n\n`) +
-    rows.map((cells) => `| ${cells.join(" | ")} |\n`).join("");
-}
-
-function latex({ lines, numeric }: Grid, caption: string, { float, label }: LatexOptions): string {
+function captioned(tabular: string, caption: string, { float, label }: LatexOptions): string {
   if (label !== undefined && !/^[\p{L}\d:._/+-]+$/u.test(label)) {
     throw new ParselabError(
       `${quote(`${label}`)} cannot be a LaTeX label; try one like tab:results`,
     );
   }
-  const [head, ...body] = lines.map((line) => `${line.map(escapeLatex).join(" & ")} \\\\`);
-  const tabular = [
-    `\\begin{tabular}{${numeric.map((right) => right ? "r" : "l").join("")}}`,
-    "\\toprule",
-    head,
-    "\\midrule",
-    ...body,
-    "\\bottomrule",
-    "\\end{tabular}",
-  ].join("\n");
   if (!float && !label) return `${caption && `% ${escapeLatex(caption)}\n`}${tabular}\n`;
   return [
     "\\begin{table}",
@@ -138,23 +93,26 @@ export async function table(rows: ColumnTable | readonly object[], caption = "")
   const flat = columns.flatMap((column) => flatten(column));
   const scalar = (value: unknown): unknown =>
     typeof value !== "object" || value === null || value instanceof Date ? value : textOf(value);
-  const names = flat.map(({ name }) => name);
-  const csv = toCsv(aq.table(new Map(flat.map((c) => [c.name, c.values.map(scalar)])), names));
+  const csvOf = (some: Column[]): string =>
+    toCsv(aq.table(new Map(some.map((c) => [c.name, c.values])), some.map(({ name }) => name)));
+  const toCSV = (): string => csvOf(flat.map((c) => ({ ...c, values: c.values.map(scalar) })));
+  const [head, ...body] = grid.lines;
   const toMarkdown = (): string => markdown(grid, title);
   const toLatex = (options: LatexOptions = {}): string => {
     checkOptions("toLatex", options, ["float", "label"]);
-    return latex(grid, title, { ...options, float: options.float ?? Boolean(summary) });
+    return captioned(latex(grid), title, { ...options, float: options.float ?? Boolean(summary) });
   };
   return displayable({
     "text/plain": [...title ? [title] : [], ...plain(grid)].join("\n"),
     "text/html": html(grid, title),
-    "text/csv": csv, // Exported pages offer it for download.
+    // Exported pages offer the cells, as they are shown, for download.
+    "text/csv": csvOf(head.map((name, c) => ({ name, values: body.map((line) => line[c]) }))),
   }, {
     data,
-    toCSV: () => csv,
+    toCSV,
     toMarkdown,
     toLatex,
-    ...savable({ ".csv": () => csv, ".md": toMarkdown, ".tex": toLatex }),
+    ...savable({ ".csv": toCSV, ".md": toMarkdown, ".tex": toLatex }),
   });
 }
 
@@ -192,7 +150,7 @@ function asSummary(all: Column[]): { columns: Column[]; caption: string } | unde
     .filter(({ name, values }) => !hidden.includes(name) && values.some((value) => value != null))
     .flatMap((column) => holdsScores(column) ? scoreColumns(column) : [column]);
   const spread = columns.some(({ values }) => values.some((value) => value instanceof Mean));
-  const where = corpora.size === 1 ? ` on ${[...corpora][0]}` : "";
+  const where = corpora.size === 1 ? ` after training on ${[...corpora][0]}` : "";
   const method = spread
     ? ": means over seeds, ± the standard deviation where there are several"
     : "";

@@ -1,7 +1,16 @@
-import { csvParse } from "npm:d3-dsv@3.0.1";
+import { csvParse, csvParseRows } from "npm:d3-dsv@3.0.1";
 import { assert, assertEquals, assertRejects, assertStringIncludes, assertThrows } from "#assert";
-import { ParselabError, runExperiment, summarise, table } from "../../lib/mod.ts";
-import { scratch } from "../support/harness.ts";
+import { escapeLatex } from "../../lib/display/escape.ts";
+import {
+  judge,
+  ParselabError,
+  runExperiment,
+  summarise,
+  table,
+  verdictRows,
+} from "../../lib/mod.ts";
+import { Random } from "../../lib/support/random.ts";
+import { run, scratch, testWith } from "../support/harness.ts";
 
 async function shown(name, values) {
   const { bundle } = await table(values.map((value) => ({ [name]: value })));
@@ -49,13 +58,13 @@ Deno.test("a summary exports to LaTeX with mean ± sd and its caption", async ()
     .map(({ record }) => record.test.scores.f1);
   const mean = seeds.reduce((a, b) => a + b) / seeds.length;
   const sd = Math.hypot(...seeds.map((x) => x - mean)) / Math.sqrt(seeds.length - 1);
-  const line = latex.split("\n").find((line) => line.startsWith(`${row} &`));
-  assertStringIncludes(line, `${mean.toFixed(2)} $\\pm$ ${sd.toFixed(2)}`);
+  const lines = latex.split("\n").filter((line) => line.startsWith(`${row} &`));
+  assertStringIncludes(lines.join(), `${mean.toFixed(2)} $\\pm$ ${sd.toFixed(2)}`);
   assert(/^\\begin\{table\}[^]*\\caption\{Scores.*standard deviation/.test(latex), latex);
 
   const mine = await table(summary, "Mine & yours");
   assertStringIncludes(mine.toLatex({ label: "t:a" }), "\\caption{Mine \\& yours}\n\\label{t:a}");
-  assert(mine.toLatex({ float: false }).endsWith("\\end{tabular}\n"));
+  assert(!mine.toLatex({ float: false }).includes("{table}"));
   assertThrows(() => mine.toLatex({ label: "a}b" }), ParselabError, "label");
   const exported = csvParse(mine.toCSV()).find((line) => line.row === row);
   assertEquals(Number(exported["test scores recall"]), test.scores.recall);
@@ -77,4 +86,48 @@ Deno.test("a table saves in the format of its file's name", async () => {
 Deno.test("Markdown leaves numbers as they are, and no caption becomes a list", async () => {
   const markdown = (await table([{ a: 91.25, b: -3.5 }], "1. One")).toMarkdown();
   assertEquals(markdown, "1\\. One\n\n| a | b |\n| --: | --: |\n| 91.25 | -3.50 |\n");
+});
+
+testWith(["pdflatex"], "a table fits the line of a LaTeX article, and loses no cell", async () => {
+  await using folder = scratch();
+  const results = await runExperiment("across_papers", { scale: "compact", train: "nothing" });
+  const random = new Random(1);
+  const words = ["WWW", "mammoth", "illicit", "(95%)", "Q&A", "a_b", "BERT-large,", "1,024", "±"];
+  const phrase = () =>
+    Array.from({ length: 1 + random.below(6) }, () => words[random.below(words.length)]).join(" ");
+  const drawn = Array.from({ length: 30 }, (_, n) => {
+    const names = Array.from({ length: 1 + n % 12 }, (_, c) => `${phrase()} ${c}`);
+    const row = () =>
+      names.map((name, c) => [name, (c + n) % 3 ? random.below(9e4) / 7 : phrase()]);
+    return [0, 1].map(() => Object.fromEntries(row()));
+  });
+  const verdicts = judge(results);
+  const all = [summarise(results), verdicts, verdictRows(verdicts), ...drawn];
+  const tables = await Promise.all(all.map((rows) => table(rows)));
+  for (const one of tables) {
+    const latex = one.toLatex();
+    for (const cell of csvParseRows(one.bundle["text/csv"]).flat()) {
+      assertStringIncludes(latex, escapeLatex(cell));
+    }
+  }
+  for (const size of [10, 11, 12]) {
+    folder.file(
+      "paper.tex",
+      `\\documentclass[${size}pt]{article}
+      \\usepackage[T1]{fontenc}\\usepackage{booktabs}
+      \\begin{document}\n${tables.map((one) => one.toLatex()).join("\n")}\\end{document}`,
+    );
+    const options = ["-halt-on-error", "-draftmode", "paper.tex"];
+    const { code, out } = await run("pdflatex", options, { cwd: folder.path() });
+    assertEquals([code, out.match(/^Overfull \\hbox.*/gm)], [0, null], out);
+  }
+});
+
+Deno.test("a page's download has the cells as they are shown", async () => {
+  const rows = [{ change: "-12.9%*", p: 0, dev: { F1: -1.2345 }, word: "=1+1" }];
+  const { bundle } = await table(rows);
+  assertEquals(csvParseRows(bundle["text/csv"]), [
+    ["change", "p", "dev F1", "word"],
+    ["-12.9%*", "< 0.001", "-1.23", "'=1+1"],
+  ]);
 });
