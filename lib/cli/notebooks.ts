@@ -1,60 +1,50 @@
 /** The `reproduce`, `playground` and `lab` commands. */
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { resultsCsv } from "../experiments/results.ts";
 import { runExperiment } from "../mod.ts";
 import type { Scale } from "../models/presets.ts";
 import { writableStore } from "../runs/store.ts";
-import { ensureJupyter, importLine, type Jupyter } from "../setup/jupyter.ts";
-import { isNumbered, sameResults } from "../site/notebooks.ts";
+import { ensureJupyter, importLine } from "../setup/jupyter.ts";
+import { readCells } from "../site/notebook.ts";
 import { PLAYGROUND, writePlayground } from "../site/playground.ts";
-import { writeSite } from "../site/site.ts";
+import { sharedPage, writeSite } from "../site/site.ts";
 import { isExperiment } from "../studies/registry.ts";
 import { notify, ParselabError } from "../support/errors.ts";
-import { exists, remove, writeAtomically } from "../support/files.ts";
-import {
-  cachePath,
-  folderSetting,
-  forgetCaller,
-  isCheckout,
-  packagePath,
-  userPath,
-} from "../support/paths.ts";
+import { exists, readBytes, remove, sha256, writeAtomically } from "../support/files.ts";
+import { cachePath, forgetCaller, isCheckout, packagePath, userPath } from "../support/paths.ts";
 import { runProgram } from "../support/process.ts";
 import { print, write } from "./output.ts";
 
 const FOLDER = packagePath("notebooks");
 
-function chosen(given: string[]): string[] {
-  const all = [...Deno.readDirSync(FOLDER)].map(({ name }) => name)
-    .filter((name) => name.endsWith(".ipynb")).map((name) => basename(name, ".ipynb")).sort();
-  return given.length === 0 ? all.filter(isNumbered) : given.map((argument) => {
-    const name = basename(argument, ".ipynb");
-    if (all.includes(name)) return name;
-    throw new ParselabError(`no notebook is called "${argument}"; there are ${all.join(", ")}`);
-  });
+/** The site's notebooks: such as "00_tour", but not JupyterLab's "Untitled" or "00_tour-Copy1". */
+export function ourNotebooks(): string[] {
+  const names = Array.from(Deno.readDirSync(FOLDER), ({ name }) => name);
+  return names.filter((name) => /^\d\d_\w+\.ipynb$/.test(name)).sort()
+    .map((name) => join(FOLDER, name));
 }
 
-/** Executes a notebook, and returns the text of the result. Its own file is left as it is. */
-async function execute(name: string, scale: Scale, jupyter: Jupyter): Promise<string> {
-  const draft = await Deno.makeTempDir();
-  const args = [
-    join(FOLDER, `${name}.ipynb`),
-    "--to=notebook",
-    "--execute",
-    "--ExecutePreprocessor.record_timing=False",
-    "--CoalesceStreamsPreprocessor.enabled=True",
-    "--log-level=ERROR",
-    `--output-dir=${draft}`,
-  ];
-  const env = {
-    ...jupyter.env,
-    PARSELAB_SCALE: scale,
-    PARSELAB_RESULTS: writableStore(),
-    NO_COLOR: "1",
-  };
+/** A path, or else the name of a notebook in `notebooks`. */
+function located(argument: string): string {
+  const places = [userPath(argument), join(FOLDER, `${argument.replace(/\.ipynb$/, "")}.ipynb`)];
+  const path = places.find((place) => place.endsWith(".ipynb") && exists(place));
+  if (path) return path;
+  const names = ourNotebooks().map((path) => basename(path, ".ipynb")).join(", ");
+  throw new ParselabError(
+    `no notebook is called "${argument}"; give the path of an .ipynb file, or one of ${names}`,
+  );
+}
+
+/** Executes a notebook in its own folder, and writes the result to `copy`. */
+async function execute(path: string, copy: string, env: Record<string, string>): Promise<void> {
+  const jupyter = await ensureJupyter();
+  const draft = await Deno.makeTempFile();
+  const args = ["-I", packagePath("lib", "site", "execute.py"), path, draft];
   try {
-    await runProgram(`Executing ${name}`, jupyter.program("jupyter-nbconvert"), args, { env });
-    return await Deno.readTextFile(join(draft, `${name}.ipynb`));
+    await runProgram(`Executing ${basename(path)}`, jupyter.program("python"), args, {
+      env: { ...jupyter.env, ...env, PARSELAB_UNATTENDED: "1", NO_COLOR: "1" },
+    });
+    await writeAtomically(copy, await readBytes(draft));
   } finally {
     await remove(draft);
   }
@@ -70,38 +60,60 @@ export async function playground(): Promise<void> {
   print(join(folder, PLAYGROUND));
 }
 
-export async function reproduce(
-  given: string[],
-  { retrain, only, scale }: { retrain?: boolean; only?: string; scale: Scale },
-): Promise<void> {
-  const names = chosen(given);
-  const experiments = names.map((name) => name.replace(/^\d+_/, "")).filter(isExperiment);
+/** Our notebooks as they were last executed: for this site, or in their own files. */
+function latestIn(site: string): string[] {
+  const age = (path: string): number => exists(path) ? Number(Deno.statSync(path).mtime) : 0;
+  return ourNotebooks().map((path) => {
+    const copy = join(site, basename(path));
+    return age(copy) > age(path) ? copy : path;
+  });
+}
+
+interface ReproduceFlags {
+  readonly retrain?: boolean;
+  readonly only?: string;
+  readonly save?: boolean;
+  readonly scale: Scale;
+}
+
+/**
+ * A notebook's own file is written only with `save`. What a network computes differs in its last
+ * digits between processors, so no two executions can be relied on to give the same file.
+ */
+export async function reproduce(given: string[], flags: ReproduceFlags): Promise<void> {
+  const { retrain, only, save, scale } = flags;
+  const ours = ourNotebooks();
+  const paths = given.length > 0 ? given.map(located) : ours;
+  for (const path of paths) await readCells(path);
+  const experiments = paths.filter((path) => ours.includes(path))
+    .map((path) => basename(path, ".ipynb").replace(/^\d+_/, "")).filter(isExperiment);
   if (only !== undefined && (!retrain || experiments.length !== 1)) {
     throw new ParselabError("--only goes with --retrain and one experiment's notebook");
   }
   // Training comes first and happens here, where its progress shows and Ctrl-C reaches it.
-  for (const name of experiments) {
-    const train = retrain ? "all" : "nothing";
-    const results = await runExperiment(name, { scale, only, train });
-    if (retrain) write(resultsCsv(results));
+  for (const name of retrain ? experiments : []) {
+    write(resultsCsv(await runExperiment(name, { scale, only, train: "all" })));
   }
-  const jupyter = await ensureJupyter();
-  const pages = siteFolder(scale);
-  await writePlayground(pages);
-  // The committed notebooks show the committed records, and nothing else.
-  const inPlace = isCheckout() && scale === "compact" && !folderSetting("PARSELAB_RESULTS");
-  const pathOf = (name: string): string => join(inPlace ? FOLDER : pages, `${name}.ipynb`);
-  const shown = [...new Set([...chosen([]), ...names])];
-  for (const name of names) {
-    notify(`Executing ${name}`);
-    const notebook = await execute(name, scale, jupyter);
-    const unchanged = inPlace && sameResults(Deno.readTextFileSync(pathOf(name)), notebook);
-    if (!unchanged) await writeAtomically(pathOf(name), notebook);
+  const site = siteFolder(scale);
+  const hasSite = paths.some((path) => ours.includes(path));
+  if (hasSite) await writePlayground(site);
+  for (const path of paths) {
+    const isOurs = ours.includes(path);
+    // A folder for each place, so that no name can meet the site's or another notebook's.
+    const folder = isOurs ? site : join(site, "shared", sha256(dirname(path)).slice(0, 8));
+    const copy = join(folder, basename(path));
+    const page = copy.replace(/ipynb$/, "html");
+    notify(`Executing ${basename(path)}`);
+    // A user's notebook has the store that it has in JupyterLab.
+    const store: Record<string, string> = isOurs ? { PARSELAB_RESULTS: writableStore() } : {};
+    await execute(path, copy, { ...store, PARSELAB_SCALE: scale, INIT_CWD: dirname(path) });
+    if (save) await writeAtomically(path, await readBytes(copy));
     // After each, so that a later notebook's error leaves this one its page.
-    await writeSite(pages, shown.map(pathOf).filter((path) => exists(path)), scale);
-    print(join(pages, `${name}.html`));
+    if (isOurs) await writeSite(site, latestIn(site));
+    else await writeAtomically(page, await sharedPage(path, copy));
+    print(page);
   }
-  print(join(pages, "index.html"));
+  if (hasSite) print(join(site, "index.html"));
 }
 
 export async function lab(args: string[]): Promise<void> {

@@ -1,95 +1,194 @@
-/** The front page: what parselab is, every claim with its verdict, and the way to each page. */
-import { escapeMarkup } from "../display/escape.ts";
-import { anchor, type Link, listOf, type Page } from "./page.ts";
+/** The front page: each paper's questions, with our answers. Every figure is read from a table. */
+import { CLAIMS, drawingOn, type Line, signed, verdictHtml } from "./claims.ts";
+import { anchor, type Page } from "./page.ts";
 
-/** A line of `tables/verdicts.csv`. A claim that was not run has no figures. */
-export type Verdict = Record<
-  "study" | "claim" | "source" | "published" | "ours" | "low" | "high" | "verdict",
-  string
->;
+interface Question {
+  readonly asked: string;
+  readonly page: string;
+  /** `{id}` stands for the size of that claim's effect. */
+  readonly answer: string;
+  /** The claims in its picture: each one's label, and the verdict on which the answer rests. */
+  readonly claims: readonly (readonly [id: string, label: string, verdict: string])[];
+}
+
+interface Paper {
+  readonly name: string;
+  readonly address: string;
+  readonly about: string;
+  readonly questions: readonly Question[];
+  /** Each of its tables, what that shows, and where ours is. */
+  readonly tables: readonly (readonly [name: string, shows: string, href: string])[];
+}
+
+const PRETRAINING = "01_pretraining_comparison.html";
+const JOINT = "02_joint_vs_monolingual.html";
+const PAIRS = "03_pair_matrix.html";
+const ORDERING = "04_dependency_ablations.html";
+const CONNECTIONS = "05_word_connections.html";
+
+export const PAPERS: readonly Paper[] = [{
+  name: "Kitaev, Cao &amp; Klein (2019)",
+  address: "https://aclanthology.org/P19-1340/",
+  about: 'Their parser finds phrases, and is scored by <a href="glossary.html#scores">F1</a>.',
+  questions: [{
+    asked: "What does pre-training on plain text buy?",
+    page: PRETRAINING,
+    answer: "On our small treebank BERT adds {bert} points, far more than in the paper.",
+    claims: [
+      ["bert", "BERT beats no pre-training", "holds"],
+      ["bert-elmo", "BERT beats ELMo", "holds"],
+      ["elmo-fasttext", "ELMo beats fastText", "holds"],
+    ],
+  }, {
+    asked: "Can one parser serve ten languages?",
+    page: JOINT,
+    answer: "Yes: unlike theirs, ours even beats ten separate parsers, by {monolingual} points.",
+    claims: [
+      ["joint", "It beats no pre-training", "holds"],
+      ["monolingual", "Separate parsers beat it", "fails"],
+    ],
+  }, {
+    asked: "Which language helps which?",
+    page: PAIRS,
+    answer: "A second language adds {second-language} points on average, and those with the " +
+      "largest treebanks help most.",
+    claims: [
+      ["second-language", "A second language helps", "holds"],
+      ["large-help", "Large treebanks help more", "holds"],
+      ["family", "Related languages help more", "cannot be told"],
+    ],
+  }],
+  tables: [
+    ["Table 1", "Kinds of pre-training", `${PRETRAINING}#the-scores`],
+    ["Table 2", "Joint and separate parsers", `${JOINT}#the-scores`],
+    ["Table 3", "Pairs of languages", `${PAIRS}#the-matrices`],
+    ["Table 4", "Earlier parsers (published only)", `${JOINT}#the-published-tables`],
+    ["Table 5", "English test scores", `${PRETRAINING}#an-ensemble`],
+    ["Table 6", "Chinese test scores", `${JOINT}#the-published-tables`],
+  ],
+}, {
+  name: "Wang, Chang &amp; Mansur (2018)",
+  address: "https://aclanthology.org/D18-1311/",
+  about: "Their parser finds which word depends on which, and is scored by " +
+    '<a href="glossary.html#scores">LAS</a>.',
+  questions: [{
+    asked: "Does learning to order shuffled words help a parser?",
+    page: ORDERING,
+    answer: "Yes, by {ordering} points where trees are few, but beside a language model it adds " +
+      "less than published.",
+    claims: [
+      ["ordering", "It helps, with few trees", "holds"],
+      ["ordering-full", "It helps, with many", "cannot be told"],
+      ["ordering-beside-lm", "It adds to a language model", "fails"],
+    ],
+  }, {
+    asked: "Does the ordering model’s attention find dependencies?",
+    page: CONNECTIONS,
+    answer: "No: it finds them {arcs-chance} points less often than a random guess does.",
+    claims: [
+      ["arcs-chance", "Attention beats chance", "fails"],
+      ["arcs-adjacent", "It beats guessing the next word", "fails"],
+    ],
+  }, {
+    asked: "Does word ordering help the other paper’s parser?",
+    page: "06_across_papers.html",
+    answer: "Yes, by {ordering-spans} points, though we detect no gain for a dependency parser " +
+      "that has BERT.",
+    claims: [
+      ["ordering-spans", "It helps with phrases (F1)", "holds"],
+      ["ordering-beside-bert", "It adds to BERT (LAS)", "cannot be told"],
+    ],
+  }],
+  tables: [
+    ["Table 1", "Parsers with word ordering", `${ORDERING}#the-scores`],
+    ["Table 2", "What each part adds", `${ORDERING}#the-scores`],
+    ["Figure 3", "Attention in one sentence", `${CONNECTIONS}#one-sentence`],
+  ],
+}];
 
 const OPENING = `<h1>parselab</h1>
-<p>A parser finds the structure of a sentence: its phrases, or which word depends on which. parselab
-is a library of such parsers, and notebooks that put two papers about them to the test.
-<a href="https://aclanthology.org/P19-1340/">Kitaev, Cao &amp; Klein (2019)</a> ask what
-pre-training buys, and whether one parser can serve ten languages.
-<a href="https://aclanthology.org/D18-1311/">Wang, Chang &amp; Mansur (2018)</a> teach a model to
-put shuffled words in order, and give it to a parser.</p>`;
+<p>A parser finds the structure of a sentence. parselab is a library of parsers, and notebooks that
+test two papers about them, on open data and with less training. Start with
+<a href="00_tour.html">the tour</a>, or <a href="playground.html">parse a sentence</a>.</p>
+<p class="key">A dot is the difference that we measured, with its 95% interval; a diamond is the
+published one. A claim ${
+  verdictHtml("holds")
+} if its interval is above zero, the upright line. If not, it
+${verdictHtml("fails")} if the interval is below zero or below the published effect, and otherwise
+${verdictHtml("cannot be told")}. <a href="${CLAIMS}">See every claim.</a></p>`;
 
-const KEY = `<p>Each claim says that one system scores above another. A dot is the difference that
-we measured, in points of its score, and the line through it is the 95% interval. A diamond is the
-published difference, and the upright line is zero. Each study has its own axis. These runs are at
-the compact scale, on open data and two cores, and a verdict is about that budget.</p>`;
-
-function signed(figure: string): string {
-  const rounded = Math.abs(Number(figure)).toFixed(2);
-  return Number(figure) < 0 ? `−${rounded}` : `+${rounded}`;
+function lineOf(verdicts: readonly Line[], id: string): Line {
+  const line = verdicts.find((one) => one.id === id);
+  if (line) return line;
+  throw new Error(`the front page needs the claim "${id}"`);
 }
 
-/** Gives a figure's place, as a percentage, on an axis that holds zero and all of a study's. */
-function axisOf(verdicts: readonly Verdict[]): (figure: string) => string {
-  const all = verdicts.flatMap(({ low, high, ours, published }) => [low, high, ours, published])
-    .map(Number);
-  const least = Math.min(0, ...all);
-  const span = Math.max(0, ...all) - least || 1;
-  return (figure) => `${(3 + 94 * (Number(figure) - least) / span).toFixed(1)}%`;
+/** @param rows each has a label, a drawing and a figure */
+function answered(asked: string, page: string, answer: string, rows: string[][]): string {
+  const items = rows.map(([label, drawing, figure]) =>
+    `<li><span>${label}</span>${drawing}<span>${figure}</span></li>`
+  );
+  return `<section><h3>${anchor({ text: asked, href: page })}</h3>\n<p>${answer}</p>
+<figure><ul class="claims">${items.join("\n")}</ul></figure></section>`;
 }
 
-function drawing({ ours, low, high, published }: Verdict, at: (figure: string) => string): string {
-  const marks = [
-    `<line x1="${at("0")}" x2="${at("0")}" y1="-30%" y2="130%" stroke="var(--faint)"/>`,
-    low &&
-    `<line x1="${at(low)}" x2="${
-      at(high)
-    }" y1="50%" y2="50%" stroke="currentColor" stroke-width="2"/>`,
-    ours && `<circle cx="${at(ours)}" cy="50%" r="3.5" fill="currentColor"/>`,
-    published &&
-    `<svg x="${
-      at(published)
-    }" y="50%"><path d="M-5 0 0-6 5 0 0 6z" fill="none" stroke="var(--ink)"/></svg>`,
-  ];
-  return `<svg aria-hidden="true">${marks.join("")}</svg>`;
+function questionHtml(
+  { asked, page, answer, claims }: Question,
+  verdicts: readonly Line[],
+): string {
+  const lines = claims.map(([id]) => lineOf(verdicts, id));
+  const drawing = drawingOn(lines);
+  const rows = lines.map((line, k) => [
+    claims[k][1],
+    drawing(line),
+    `<a href="${CLAIMS}#${line.id}">${signed(line.ours)}</a> ${verdictHtml(line.verdict)}`,
+  ]);
+  const size = (_: string, id: string): string => signed(lineOf(verdicts, id).ours).slice(1);
+  return answered(asked, page, answer.replace(/\{([\w-]+)\}/g, size), rows);
 }
 
-function claimItem(line: Verdict, at: (figure: string) => string): string {
-  const { claim, source, published, ours, low, high, verdict } = line;
-  const whose = source === "paper" ? "the paper’s claim" : "our claim";
-  const origin = published ? `${whose}; published ${signed(published)}` : whose;
-  const interval = low ? ` (${signed(low)} to ${signed(high)})` : "";
-  const colour = ["holds", "fails"].includes(verdict) ? ` class="${verdict}"` : "";
-  return `<li><span>${escapeMarkup(claim)}<br><small>${origin}</small></span>
-<span${colour}>${drawing(line, at)}</span>
-<span><b${colour}>${escapeMarkup(verdict)}</b><br><small>${
-    ours && signed(ours)
-  }${interval}</small></span></li>`;
+/** The table has a line for a parser only while its weights are those that were scored. */
+function shippedHtml(english: readonly Line[]): string {
+  const lasOf = (parser: string): string | undefined => {
+    const line = english.find(({ row }) => row === `${parser}:ud-en-ewt`);
+    return line && Number(line.test_las).toFixed(2);
+  };
+  const parsers = ["en-dependency-tiny", "en-dependency", "en-dependency-large"].filter(lasOf);
+  const bar = (share: string, colour: string): string =>
+    `<rect width="${share}%" y="25%" height="50%" fill="var(${colour})"/>`;
+  const rows = parsers.map((parser) => [
+    `<code>${parser}</code>`,
+    `<svg aria-hidden="true">${bar("100", "--rule")}${bar(lasOf(parser)!, "--faint")}</svg>`,
+    `${lasOf(parser)} LAS`,
+  ]);
+  const usual = lasOf("en-dependency");
+  const answer = usual
+    ? `In the test set of the English Web Treebank, the default dependency parser gives ${usual}% ` +
+      "of the words the right head and relation."
+    : "The default one has not been scored.";
+  return answered("How good are they?", "08_beyond_the_papers.html", answer, rows);
 }
 
-export interface Front {
-  readonly scale: string;
-  readonly verdicts: readonly Verdict[];
-  /** Where a study is told. */
-  linkOf(study: string): Link;
-  readonly notebooks: readonly Link[];
-  readonly manual: readonly Link[];
-  readonly table: Link;
+function tableRows({ name, tables }: Paper): string[] {
+  const [author] = name.split(",");
+  return tables.map(([table, text, href]) =>
+    `<tr><td>${author}, ${table}</td><td>${anchor({ text, href })}</td></tr>`
+  );
 }
 
-export function frontPage({ scale, verdicts, linkOf, notebooks, manual, table }: Front): Page {
-  const studies = Array.from(Map.groupBy(verdicts, ({ study }) => study), ([study, lines]) => {
-    const at = axisOf(lines);
-    const items = lines.map((line) => claimItem(line, at)).join("\n");
-    return `<h3>${anchor(linkOf(study))}</h3>\n<ul class="claims">${items}</ul>`;
-  });
+/** @param english the lines of the shipped parsers' table */
+export function frontPage(verdicts: readonly Line[], english: readonly Line[]): Page {
   const body = [
     OPENING,
-    '<h2 id="verdicts">What holds, and what does not</h2>',
-    KEY,
-    ...studies,
-    `<p>${anchor(table)}</p>`,
-    `<h2 id="notebooks">Notebooks, at the ${scale} scale</h2>`,
-    listOf(notebooks),
-    '<h2 id="manual">Manual</h2>',
-    listOf(manual),
+    ...PAPERS.flatMap(({ name, address, about, questions }) => [
+      `<h2>${name}</h2>\n<p>${about} <a href="${address}">Paper</a></p>`,
+      ...questions.map((question) => questionHtml(question, verdicts)),
+    ]),
+    "<h2>The parsers that come with parselab</h2>",
+    shippedHtml(english),
+    '<h2 id="tables">The papers’ tables</h2>',
+    "<table><thead><tr><th>Theirs</th><th>Ours</th></tr></thead>",
+    `<tbody>${PAPERS.flatMap(tableRows).join("\n")}</tbody></table>`,
   ];
   return { title: "parselab", body: body.join("\n"), headings: [] };
 }

@@ -35,19 +35,24 @@ function contentsOf(headings: readonly Heading[]): string {
 /** @param menu the links at the top; `onward` has those at the foot */
 export function pageHtml(page: Page, menu: readonly Link[], onward: readonly Link[] = []): string {
   const { title, body, headings } = page;
-  const scripts = body.includes("<figure data-plotly") ? [plotlySource(), asset("plots.js")] : [];
+  const plotly = body.includes("<figure data-plotly") ? `<script>${plotlySource()}</script>` : "";
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${escapeMarkup(title)}</title>
 <style>${asset("style.css")}</style>
-<header><nav aria-label="Site">${menu.map(anchor).join("")}</nav></header>
+${
+    menu.length > 0
+      ? `<header><nav aria-label="Site">${menu.map(anchor).join("")}</nav></header>`
+      : ""
+  }
 <main>
 ${body.replace("</h1>", () => `</h1>${contentsOf(headings)}`)}
 </main>
 <footer>${onward.map(anchor).join("")}</footer>
-${scripts.map((script) => `<script>${script}</script>`).join("\n")}
+${plotly}
+<script type="module">${asset("fit.js")}</script>
 </html>
 `;
 }

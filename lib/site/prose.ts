@@ -11,7 +11,7 @@ export interface Heading {
 }
 
 /** Where a link of the source leads on the site, or undefined if the site has no such place. */
-export type Relink = (target: string) => string | undefined;
+export type Relink = (target: string, isPicture: boolean) => string | undefined;
 
 export function highlighted(code: string, language: string): string {
   if (!highlighter.getLanguage(language)) return escapeMarkup(code);
@@ -51,8 +51,8 @@ export class Prose {
       const attribute = token.type === "image" ? "src" : "href";
       const target = token.attrGet(attribute);
       if (target === null) continue;
-      const place = this.relink(String(target));
-      if (place === undefined) token.attrs = [];
+      const place = this.relink(String(target), token.type === "image");
+      if (place === undefined) token.attrs = token.type === "image" ? [["alt", ""]] : [];
       else token.attrSet(attribute, place);
     }
     return markdown.renderer.render(tokens, markdown.options, {});
