@@ -82,6 +82,6 @@ export interface Given {
 }
 
 /** The part of an example that a model may read, so that no gold can reach its scores. */
-export function inputOf({ words, tags, treebank }: Sentence): Sentence {
-  return { words, tags, ...(treebank && { treebank }) };
+export function inputOf({ words, tags, treebank, parsed }: Sentence): Sentence {
+  return { words, tags, ...(treebank && { treebank }), ...(parsed && { parsed }) };
 }

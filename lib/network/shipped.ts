@@ -10,6 +10,12 @@ export const SHIPPED = [
   "multi-dependency",
 ];
 
+/** The treebanks of the two parsers of many languages. */
+export const MANY = {
+  constituency: "en-masc+de-ipchg+ja-keyaki+es-ancora+id-icon+is-greynir+fo-farpahc+fr-sequoia",
+  dependency: "ud-many",
+};
+
 /** A model that the studies read: a pre-trained one, or a teacher or a baseline of theirs. */
 export function studiedFolder(name: string): string {
   return packagePath("results", "models", name);

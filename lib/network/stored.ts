@@ -19,18 +19,39 @@ export const WEIGHTS = "weights.safetensors";
 /** The name of an archive that holds those two. */
 export const ARCHIVE = /\.(tar\.gz|tgz)$/i;
 
+/** A treebank, a text, a lexicon or an encoder. */
+const Source = z.object({ corpus: z.string(), licence: z.string(), credit: z.string() });
+export type Source = z.infer<typeof Source>;
+
 const Provenance = z.object({
   /** The hash of the run that trained it. */
   run: z.string(),
+  /** Its gold trees. */
   corpus: z.string(),
-  /** The licence and credit of the training data, which bind the model. */
+  /** Every licence that binds the model, and everyone whom it credits. */
   licence: z.string(),
   credit: z.string(),
-  /** The data of the models that it went on from, the latest first. Their licences bind it too. */
-  earlier: z.array(z.object({ corpus: z.string(), licence: z.string(), credit: z.string() }))
-    .optional(),
+  /** All that it learned from, each once, with its teacher's sources and its encoder. */
+  sources: z.array(Source).optional(),
+  /** Where a card has no `sources`: those beside its gold trees. */
+  earlier: z.array(Source).optional(),
 });
 export type Provenance = z.infer<typeof Provenance>;
+
+export function sourcesOf(
+  { corpus, licence, credit, sources, earlier = [] }: Provenance,
+): Source[] {
+  return sources ?? [{ corpus, licence, credit }, ...earlier];
+}
+
+export function provenanceOf(run: string, corpus: string, all: readonly Source[]): Provenance {
+  const isFirst = (one: Source, i: number): boolean =>
+    all.findIndex(({ corpus, licence }) => corpus === one.corpus && licence === one.licence) === i;
+  const sources = all.filter(isFirst);
+  const listed = (key: "licence" | "credit"): string =>
+    [...new Set(sources.map((source) => source[key]))].filter(Boolean).join("; ");
+  return { run, corpus, licence: listed("licence"), credit: listed("credit"), sources };
+}
 
 /** One treebank of a joint model. */
 const Language = z.object({
@@ -79,6 +100,20 @@ export interface StoredNetwork {
 export interface StoredModel extends Omit<Card, "format" | "weights" | "networks"> {
   /** By role: `parser`, and any `tagger`, `annotator` and `segmenter`; or a pre-trained model's task. */
   readonly networks: Record<string, StoredNetwork>;
+}
+
+/** The role of a part that serves one of a model's several treebanks. */
+export function roleIn(role: string, treebank?: string): string {
+  return treebank === undefined ? role : `${role}:${treebank}`;
+}
+
+/** Of parts by their roles, those that serve a treebank, by their plain roles. */
+export function partsFor<T>(parts: Record<string, T>, treebank?: string): Record<string, T> {
+  const served = Object.keys(parts).sort().flatMap((name) => {
+    const [role] = name.split(":");
+    return name === role || name === roleIn(role, treebank) ? [[role, parts[name]]] : [];
+  });
+  return Object.fromEntries(served);
 }
 
 /** The contents of a model's two files. */

@@ -3,9 +3,9 @@ import CORPORA from "../../data/corpora.json" with { type: "json" };
 import { corpusFacts, type Task } from "../corpora/catalogue.ts";
 import type { TreeOf } from "../corpora/corpus.ts";
 import { corporaIn } from "../corpora/pooled.ts";
-import { SHIPPED } from "../network/shipped.ts";
+import { MANY, SHIPPED } from "../network/shipped.ts";
 import type { Language, StoredModel } from "../network/stored.ts";
-import { ParselabError } from "../support/errors.ts";
+import { notify, ParselabError } from "../support/errors.ts";
 import type { Column } from "../treebank/annotation.ts";
 import { localeOf } from "../treebank/raw_text.ts";
 import type { Analyser } from "./analyser.ts";
@@ -23,12 +23,18 @@ export interface Opened<T extends Task = Task>
   readonly language?: Language;
 }
 
+function named(languages: readonly Language[], given?: string): Language[] {
+  return languages.filter(({ corpus, code, name }) =>
+    [corpus, code, name].some((one) => one.toLowerCase() === given?.toLowerCase())
+  );
+}
+
 /** The index of a joint model's language, which is named by its code, its English name or its treebank. */
 export function pickLanguage(languages: readonly Language[], given?: string): number {
   if (given === undefined && languages.length === 1) return 0;
-  const found = languages.filter(({ corpus, code, name }) =>
-    [corpus, code, name].some((one) => one.toLowerCase() === given?.toLowerCase())
-  );
+  let found = named(languages, given);
+  // As in pt-BR.
+  if (found.length === 0) found = named(languages, given?.split(/[-_]/)[0]);
   if (found.length === 1) return languages.indexOf(found[0]);
   const list = (some: readonly Language[]): string =>
     some.map(({ code, corpus }) => `${code} (${corpus})`).join(", ");
@@ -39,17 +45,52 @@ export function pickLanguage(languages: readonly Language[], given?: string): nu
   );
 }
 
+export interface About<T extends Task = Task>
+  extends Pick<StoredModel, "training" | "calibration" | "languages"> {
+  readonly task: T;
+}
+export type Opener<T extends Task = Task> = (language?: Language) => Opened<T>;
+
+/** A language that a dependency parser of many did not learn, if `given` is a language's code. */
+function otherLanguage(languages: readonly Language[], given?: string): Language | undefined {
+  const code = given?.match(/^[a-z]{2,3}(?=$|[-_])/i)?.[0].toLowerCase();
+  if (!code || named(languages, given).length + named(languages, code).length > 0) return;
+  const name = new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code);
+  return name === undefined ? undefined : { corpus: code, code, name };
+}
+
 /** A model as a parser for each of its languages. They share weights, and are disposed of together. */
 export class OpenModel<T extends Task = Task> implements Disposable {
-  constructor(readonly parsers: readonly Opened<T>[], private readonly networks: DisposableStack) {}
+  readonly about: About<T>;
+  readonly #opened = new Map<string | undefined, Opened<T>>();
+
+  /** A language's own parts are opened when it is first asked for. */
+  constructor(
+    { task, training, calibration, languages }: About<T>,
+    private readonly open: Opener<T>,
+    private readonly networks: DisposableStack,
+  ) {
+    this.about = { task, training, ...languages ? { languages } : { calibration } };
+    if (!languages) this.in();
+  }
 
   in(given?: string): Opened<T> {
     if (this.networks.disposed) {
       throw new ParselabError("this parser has been disposed of; call loadParser again");
     }
-    const { parsers } = this;
-    if (!parsers[0].language) return parsers[0];
-    return parsers[pickLanguage(parsers.map(({ language }) => language!), given)];
+    const { task, languages } = this.about;
+    // Relations are the same in every language, and phrase labels are a treebank's own.
+    const other = languages && task === "dependency" ? otherLanguage(languages, given) : undefined;
+    const language = other ?? languages?.[pickLanguage(languages, given)];
+    if (!this.#opened.has(language?.corpus)) {
+      if (other) {
+        notify(
+          `The model has not learned ${other.name}. It gives arcs between Unicode's words, and no tags or lemmas.`,
+        );
+      }
+      this.#opened.set(language?.corpus, this.open(language));
+    }
+    return this.#opened.get(language?.corpus)!;
   }
 
   [Symbol.dispose](): void {
@@ -65,6 +106,9 @@ export function treebanksOf({ language, training }: Opened): ReturnType<typeof c
 /** Where to find a parser of a language. */
 function howToGet(task: Task, code: string, name: string): string {
   if (SHIPPED.includes(`${code}-${task}`)) return `${code}-${task} parses ${name}`;
+  if (corporaIn(MANY[task]).some((id) => corpusFacts(id)?.code === code)) {
+    return `multi-${task} parses ${name}`;
+  }
   const id = Object.entries(CORPORA)
     .find(([, entry]) => entry.task === task && entry.code === code)?.[0];
   const data = id ? `--corpus ${id}` : "--train FILE --dev FILE";

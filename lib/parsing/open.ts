@@ -1,21 +1,34 @@
 /** Turns stored parsers into working ones, singly or as an ensemble. */
 import type { Task } from "../corpora/catalogue.ts";
 import { withEightBits } from "../engine/precision.ts";
-import { annotatorEntry } from "../models/annotator/entry.ts";
+import { tf } from "../engine/tf.ts";
+import type { Annotator } from "../models/annotator/model.ts";
+import type { ArcScores } from "../models/arcs/parser.ts";
 import type { ParserCode } from "../models/entry.ts";
 import { type Network, openNetwork } from "../models/network.ts";
 import { parserEntry } from "../models/registry.ts";
 import { segmenterEntry } from "../models/segmenter/entry.ts";
 import { taggerEntry } from "../models/tagger/entry.ts";
-import type { Blueprint, Model } from "../network/model.ts";
-import type { ParsingProducts, Provenance, StoredModel } from "../network/stored.ts";
-import { ParselabError } from "../support/errors.ts";
-import { type Annotation, ANNOTATIONS } from "../treebank/annotation.ts";
+import type { Blueprint, Decoding, Model } from "../network/model.ts";
+import { predictWith } from "../network/predict.ts";
+import {
+  type ParsingProducts,
+  partsFor,
+  type Provenance,
+  provenanceOf,
+  sourcesOf,
+  type StoredModel,
+} from "../network/stored.ts";
+import { notify, ParselabError } from "../support/errors.ts";
+import { stopIfAsked } from "../support/interrupt.ts";
+import { ANNOTATIONS } from "../treebank/annotation.ts";
+import type { Arc } from "../treebank/dependency.ts";
+import type { Parsed, Sentence } from "../treebank/sentence.ts";
 import type { Phrase } from "../treebank/tree.ts";
 import { readyToParse } from "../words/borrowed.ts";
-import { type Analyser, analyserOf, type TaskSteps } from "./analyser.ts";
-import { type Opened, OpenModel } from "./model.ts";
-import type { Splitter } from "./splitter.ts";
+import { type Analyser, analyserOf } from "./analyser.ts";
+import { annotating } from "./annotated.ts";
+import { type About, type Opened, type Opener, OpenModel } from "./model.ts";
 import { arcSteps, phraseSteps } from "./tasks.ts";
 
 /** A stored model, what to call it in messages, and where its networks go to be freed. */
@@ -24,6 +37,9 @@ interface Source {
   readonly name: string;
   readonly networks: DisposableStack;
 }
+
+/** The sentences that are encoded before an interrupt is heard. */
+const PIECE = 500;
 
 /** Adds the model's name to a complaint about what it holds. */
 function faultIn(name: string, role: string, error: unknown): unknown {
@@ -69,20 +85,63 @@ function codeOf({ stored, name }: Source): Promise<ParserCode> {
   return parserEntry({ task: stored.task as Task, architecture: stored.architecture }).load();
 }
 
-async function stepsOf(source: Source): Promise<TaskSteps<unknown, unknown>> {
-  const { task, networks } = source.stored;
-  if (task === "constituency") return phraseSteps;
-  const readsTags = networks.parser.description.words.some(({ kind }) => kind === "tags");
-  return arcSteps({
-    tagger: readsTags ? networkOf(source, "tagger", await taggerEntry.load()) : undefined,
-    annotator: networks.annotator && networkOf(source, "annotator", await annotatorEntry.load()),
-  });
+async function taggerOf(source: Source): Promise<Network<string[]> | undefined> {
+  const { words } = source.stored.networks.parser.description;
+  if (!words.some(({ kind }) => kind === "tags")) return;
+  return networkOf(source, "tagger", await taggerEntry.load());
 }
 
-async function segmenterOf(source: Source): Promise<Splitter | undefined> {
-  if (!source.stored.networks.segmenter) return;
+/** Opens a model's parser, and gives the function that joins it to one language's parts. */
+async function opener(source: Source, products: ParsingProducts): Promise<Opener> {
+  const { stored, name } = source;
+  const { task, training, functionTags, languages, networks } = stored;
+  const code = await codeOf(source);
+  const joint = languages && code.joint;
+  const { model } = networkOf(source, "parser", (joint ?? code).architecture);
+  const tagger = await taggerOf(source);
+  const { annotator, columnsGiven } = await import("../models/annotator/model.ts");
   const { learnedSplitter } = await import("./segmenter.ts");
-  return learnedSplitter(networkOf(source, "segmenter", await segmenterEntry.load()));
+  const segmenter = await segmenterEntry.load();
+  // The stored weights are let go, but for those of a language that has not been asked for.
+  delete networks.parser;
+  return (language) => {
+    const parts = {
+      ...source,
+      stored: { ...stored, networks: partsFor(networks, language?.corpus) },
+    };
+    const open = <T>(role: string, blueprint: Blueprint<T>): Network<T> | undefined =>
+      parts.stored.networks[role] && networkOf(parts, role, blueprint);
+    const decoding = code.decoding([joint ? joint.head(model, language!.corpus) : model]);
+    const heads = open("annotator", annotator)?.model as Annotator | undefined;
+    const { upos, relations = {}, withheld } = heads?.inventory ?? {};
+    if (withheld) {
+      const columns = withheld.join(", ").toUpperCase();
+      notify(
+        `${name} gives no ${columns} in ${
+          language?.name ?? "its language"
+        }: too many would be wrong.`,
+      );
+    }
+    const subtypes = language && new Set(Object.keys(relations));
+    const analyser: Analyser<unknown> = task === "constituency"
+      ? analyserOf<unknown, Phrase>(decoding, phraseSteps)
+      : analyserOf(
+        annotating(decoding as Decoding<Arc[]>, heads, subtypes),
+        arcSteps(tagger, upos),
+      );
+    const given = heads ? columnsGiven(heads.inventory) : [];
+    const splitting = open("segmenter", segmenter);
+    return {
+      task,
+      training,
+      functionTags,
+      language,
+      calibration: language?.calibration ?? stored.calibration,
+      segmenter: splitting && learnedSplitter(splitting),
+      predicts: ANNOTATIONS.filter((one) => given.includes(one) || one === "upos" && tagger),
+      analyser: withProducts(analyser, products),
+    } as Opened;
+  };
 }
 
 /** @param stored as `decodeModel` gives it, from bytes of any origin */
@@ -91,44 +150,48 @@ export async function openStored(
   name: string,
   products: ParsingProducts = "single",
 ): Promise<OpenModel> {
-  using networks = new DisposableStack();
-  const source = await sourceOf(stored, name, networks, products);
-  const { task, training, calibration, functionTags, languages } = stored;
-  const code = await codeOf(source);
-  const steps = await stepsOf(source);
-  const segmenter = await segmenterOf(source);
-  const { tagger, annotator } = stored.networks;
-  const learned = (annotator?.description.inventory ?? {}) as Annotation;
-  const predicts = ANNOTATIONS.filter((column) => learned[column] || column === "upos" && tagger);
-  const parserOver = (model: Model<unknown>): Opened =>
-    ({
-      task,
-      training,
-      calibration,
-      functionTags,
-      segmenter,
-      predicts,
-      analyser: withProducts(analyserOf(code.decoding([model]), steps), products),
-    }) as Opened;
-  if (!languages) {
-    const { model } = networkOf(source, "parser", code.architecture);
-    return new OpenModel([parserOver(model)], networks.move());
+  const networks = new DisposableStack();
+  try {
+    const open = await opener(await sourceOf(stored, name, networks, products), products);
+    return new OpenModel(stored as About, open, networks);
+  } catch (error) {
+    networks.dispose();
+    throw error;
   }
-  const { joint } = code;
-  if (!joint) throw new ParselabError(`${name}: a ${task} parser cannot have several languages`);
-  const { model } = networkOf(source, "parser", joint.architecture);
-  const parsers = languages.map((language) => ({
-    ...parserOver(joint.head(model, language.corpus)),
-    language,
-    calibration: language.calibration,
-  }));
-  return new OpenModel(parsers, networks.move());
 }
 
-function jointProvenance(origins: readonly Provenance[]): Provenance {
-  const all = (key: Exclude<keyof Provenance, "earlier">): string =>
-    [...new Set(origins.map((origin) => origin[key]))].join("; ");
-  return { run: all("run"), corpus: all("corpus"), licence: all("licence"), credit: all("credit") };
+/** What a stored dependency parser makes of sentences, for a part that learns over its encoder. */
+export async function parsedBy(
+  stored: StoredModel,
+  sentences: readonly (readonly string[])[],
+  products: ParsingProducts,
+  signal?: AbortSignal,
+): Promise<Parsed[]> {
+  using networks = new DisposableStack();
+  const source = await sourceOf(stored, "the parser", networks, products);
+  const { model } = networkOf(source, "parser", (await codeOf(source)).architecture);
+  const { prepare } = arcSteps(await taggerOf(source));
+  const parse = (some: Sentence[]): Parsed[] => {
+    const scores = model.score(some) as ArcScores;
+    const { starts, lengths, rows } = scores.layout;
+    const states = tf.concat([...scores.encoded], 1).dataSync();
+    const width = states.length / rows;
+    return (model.decode(scores) as Arc[][]).map((arcs, s) => ({
+      relations: arcs.map(({ label }) => label),
+      // Half precision, since a treebank's are held together.
+      states: new Float16Array(
+        states.subarray(starts[s] * width, (starts[s] + lengths[s]) * width),
+      ),
+    }));
+  };
+  const all: Parsed[] = [];
+  while (all.length < sentences.length) {
+    await stopIfAsked(signal);
+    const inputs = sentences.slice(all.length, all.length + PIECE).map((words) => ({ words }));
+    const work = (): Parsed[] => predictWith(parse, prepare(inputs));
+    all.push(...products === "single" ? work() : withEightBits(work));
+  }
+  return all;
 }
 
 /**
@@ -171,12 +234,13 @@ export async function ensembleOf(
     }
   }
   const decoding = members[0].code.decoding(members.map(({ model }) => model));
-  const training = jointProvenance(members.map(({ training }) => training));
+  const origins = members.map(({ training }) => training);
+  const all = (key: "run" | "corpus"): string =>
+    [...new Set(origins.map((origin) => origin[key]))].join("; ");
+  const training = provenanceOf(all("run"), all("corpus"), origins.flatMap(sourcesOf));
   const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
-  return new OpenModel(
-    [{ task: "constituency", training, analyser, predicts: [] }],
-    networks.move(),
-  );
+  const about = { task: "constituency", training } as const;
+  return new OpenModel(about, () => ({ ...about, analyser, predicts: [] }), networks.move());
 }
 
 function withProducts<Tree>(

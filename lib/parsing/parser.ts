@@ -85,8 +85,7 @@ export function treesOf<T extends Task>(
 }
 
 export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words | DependencyTree> {
-  const { parsers } = model;
-  const [{ task, training, calibration, language }] = parsers;
+  const { task } = model.about;
   const common = task === "dependency" ? ["language", "predictAll"] : ["language"];
   const inputsOf = (input: unknown, { language, predictAll }: ParseOptions): Input[] => {
     if (typeof input !== "string" && !Array.isArray(input)) {
@@ -109,9 +108,7 @@ export function parserOf<T extends Task>(model: OpenModel<T>): ParserOf<T, Words
       return analyser[method](inputsOf(input, options), checkedK(k));
     };
   return {
-    task,
-    training,
-    ...(language ? { languages: parsers.map(({ language }) => language!) } : { calibration }),
+    ...model.about,
     parse(input, options = {}): TreeOf[T][] {
       checkOptions("parse", options, [...common, "confidence"]);
       return treesOf(

@@ -1,16 +1,11 @@
 /** The way into a parser and out of it, for phrases and for arcs. */
 import type { Network } from "../models/network.ts";
-import {
-  annotatedIn,
-  type Annotation,
-  isOpen,
-  UNIVERSAL_TAGS,
-  withAnnotation,
-} from "../treebank/annotation.ts";
-import { type Arc, type DependencyTree, unparsed, withArcs } from "../treebank/dependency.ts";
+import { annotatedIn, isOpen, UNIVERSAL_TAGS, withAnnotation } from "../treebank/annotation.ts";
+import { type DependencyTree, unparsed, withArcs } from "../treebank/dependency.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { brackets, fromBrackets, leaves, type Phrase } from "../treebank/tree.ts";
-import { type Input, predictAll, type TaskSteps } from "./analyser.ts";
+import { predictAll, type TaskSteps } from "./analyser.ts";
+import type { Annotated } from "./annotated.ts";
 
 export const phraseSteps: TaskSteps<Phrase, Phrase> = {
   prepare: (inputs) => inputs,
@@ -25,25 +20,6 @@ export const phraseSteps: TaskSteps<Phrase, Phrase> = {
     return fromBrackets(brackets(tree), placed);
   },
 };
-
-/** What a dependency parser comes with. It reads the tagger's tags, and none of the annotator's. */
-export interface ArcParts {
-  readonly tagger?: Network<string[]>;
-  readonly annotator?: Network<Annotation>;
-}
-
-interface Annotated extends Sentence {
-  readonly annotation: Annotation;
-}
-
-function predictionsOf<T>(
-  network: Network<T> | undefined,
-  inputs: readonly Input[],
-  empty: T,
-): T[] | undefined {
-  const model = network?.model;
-  return model && predictAll((some) => model.decode(model.score(some)), inputs, empty);
-}
 
 /**
  * A tree with the given tags. Those in `asUpos` go to UPOS. Any other, such as a Penn tag, goes to
@@ -63,13 +39,17 @@ function withGivenTags(
   return { ...tree, words };
 }
 
+/**
+ * @param tagger whose tags the parser reads
+ * @param annotated the UPOS tags of its annotator
+ */
 export function arcSteps(
-  { tagger, annotator }: ArcParts,
-): TaskSteps<Arc[], DependencyTree, Annotated> {
+  tagger?: Network<string[]>,
+  annotated: readonly string[] = [],
+): TaskSteps<Annotated, DependencyTree> {
   const readable = new Set(tagger?.description.inventory as string[] | undefined);
-  const annotated = annotator?.description.inventory as Annotation | undefined;
   // A model of a CoNLL-X treebank has that treebank's own tags in UPOS.
-  const known = new Set([...UNIVERSAL_TAGS, ...readable, ...annotated?.upos ?? []]);
+  const known = new Set([...UNIVERSAL_TAGS, ...readable, ...annotated]);
   /** Tag sets share a few names, as Penn's and UD's do SYM, so most of a sentence's must be known. */
   const asUpos = (tags: readonly string[]): Set<string> => {
     const filled = tags.filter((tag) => !isOpen(tag));
@@ -77,23 +57,19 @@ export function arcSteps(
     return new Set(fitting.length > filled.length / 2 ? fitting : []);
   };
   return {
-    prepare(inputs): Annotated[] {
-      const predicted = predictionsOf(tagger, inputs, []);
-      const annotations = predictionsOf(annotator, inputs, {});
+    prepare(inputs): readonly Sentence[] {
+      if (!tagger) return inputs;
+      const { model } = tagger;
+      const predicted = predictAll((some) => model.decode(model.score(some)), inputs, []);
       return inputs.map(({ words, given }, i) => {
         const own = given?.tags ?? [];
         const read = asUpos(own).intersection(readable);
-        const tags = predicted?.[i].map((tag, k) => read.has(own[k]) ? own[k] : tag);
-        return { words, tags, annotation: annotations?.[i] ?? {} };
+        return { words, tags: predicted[i].map((tag, k) => read.has(own[k]) ? own[k] : tag) };
       });
     },
-    empty: [],
-    finish(
-      arcs,
-      { words, places, multiwords, tree, given },
-      { tags, annotation },
-      i,
-    ): DependencyTree {
+    empty: { arcs: [], annotation: {} },
+    finish({ arcs, annotation }, input, { tags }, i): DependencyTree {
+      const { words, places, multiwords, tree, given } = input;
       const sentence = tree ?? unparsed(words, i + 1, places, multiwords);
       // The input's own columns stay, except that a model that can always gives UPOS.
       const givesUpos = Boolean(tagger || annotation.upos);

@@ -2,9 +2,17 @@
 import { join } from "node:path";
 import type { Task } from "../corpora/catalogue.ts";
 import type { AnyTree } from "../evaluate/calibration.ts";
+import { TAG_COLUMNS } from "../models/annotator/agreement.ts";
 import { parserEntry } from "../models/registry.ts";
 import { readModel } from "../network/folder.ts";
-import { CARD, type Card, decodeCard, type StoredNetwork } from "../network/stored.ts";
+import {
+  CARD,
+  type Card,
+  decodeCard,
+  partsFor,
+  type StoredModel,
+  type StoredNetwork,
+} from "../network/stored.ts";
 import { folderAtHand, isPassedOn, modelFolder } from "../parsing/locate.ts";
 import { pickLanguage } from "../parsing/model.ts";
 import { notify, ParselabError } from "../support/errors.ts";
@@ -60,14 +68,15 @@ function oneTreebank(
   };
 }
 
-/** By role. A run that starts afresh has none. */
-export async function baseNetworks(spec: RunSpec): Promise<Partial<Record<string, StoredNetwork>>> {
-  if (!spec.from) return {};
-  const { networks } = await readModel(spec.from.model);
+/** The model that a run goes on from, as a model of the run's language alone. */
+export async function baseModel(spec: RunSpec): Promise<StoredModel | undefined> {
+  if (!spec.from) return;
   const { treebank } = spec.from;
-  if (treebank === undefined) return networks;
+  const model = await readModel(spec.from.model);
+  const networks = partsFor(model.networks, treebank);
   const { joint } = await parserEntry(spec).load();
-  return { ...networks, parser: oneTreebank(networks.parser, treebank, joint!.scope) };
+  if (treebank && joint) networks.parser = oneTreebank(networks.parser, treebank, joint.scope);
+  return { ...model, networks, languages: undefined };
 }
 
 interface LabelKind {
@@ -105,11 +114,12 @@ function labelsIn(inventory: unknown): string[] {
 /** Names the labels that a trained parser is about to learn, since a slip of the pen is one too. */
 export function noteNewLabels({ from, task }: RunSpec, trees: readonly AnyTree[]): void {
   if (!from) return;
-  const { networks } = baseCard(from.model, task);
+  const networks = partsFor(baseCard(from.model, task).networks, from.treebank);
   for (const [name, kind] of Object.entries(LABEL_KINDS)) {
     const known = new Set(kind.roles.flatMap((role) => {
       const inventory = networks[role]?.inventory as Record<string, unknown> | undefined;
-      return labelsIn(from.treebank ? inventory?.[from.treebank] : inventory);
+      if (role === "annotator") return TAG_COLUMNS.flatMap((one) => labelsIn(inventory?.[one]));
+      return labelsIn(inventory?.[from.treebank ?? ""] ?? inventory);
     }));
     const fresh = [...frequencies(trees.flatMap(kind.in))].filter(([label]) => !known.has(label));
     if (known.size === 0 || fresh.length === 0) continue;

@@ -20,7 +20,7 @@ import { type Tagging, tagsBy } from "../train/jackknife.ts";
 import type { Watch } from "../train/progress.ts";
 import { type Arc, type DependencyTree, formsOf, withArcs } from "../treebank/dependency.ts";
 import { type Phrase, wordsOf } from "../treebank/tree.ts";
-import { noteNewLabels } from "./base.ts";
+import { baseModel, noteNewLabels } from "./base.ts";
 import type { Run } from "./identify.ts";
 import { bracketEvaluation, type JointSettings, type TreebankShare, treebanksIn } from "./joint.ts";
 import { trainPartOf } from "./parts.ts";
@@ -100,7 +100,7 @@ export async function prepareDataset(run: Run, watch: Watch): Promise<Dataset> {
   }
   const { corpus, leftOut } = await announced(spec.task, spec);
   const tagging = spec.tagger
-    ? await trainPartOf(run, "tagger", spec.tagger, corpus, watch)
+    ? await trainPartOf(run, "tagger", spec.tagger, corpus, watch, { base: await baseModel(spec) })
     : undefined;
   const treesOf = (split: Split, predicted: Arc[][]): DependencyTree[] =>
     corpus[split].map((tree, i) => withArcs(tree, predicted[i]));

@@ -1,8 +1,14 @@
 /** A run over several treebanks: its settings, and its record taken apart by treebank. */
+import { catalogueEntry } from "../corpora/catalogue.ts";
+import { corporaIn } from "../corpora/pooled.ts";
 import { type Counts, type Evaluation, scoresOf, sliceCounts } from "../evaluate/counts.ts";
+import type { Language } from "../network/stored.ts";
 import { boundsOf } from "../support/arrays.ts";
 import { count, z } from "../support/schema.ts";
+import { digestOf } from "./hash.ts";
+import type { Run } from "./identify.ts";
 import type { RunRecord } from "./record.ts";
+import type { RunSpec } from "./spec.ts";
 
 export const JointSettings = z.strictObject({
   /** See `samplingShares`: 1 keeps the treebanks' proportions, and 0 makes them equal. */
@@ -28,6 +34,22 @@ export const JOINT_DEFAULTS: JointSettings = {
 /** The catalogue ids in a corpus such as "en-masc+fr-sequoia". */
 export function treebanksIn(corpus: string): string[] {
   return corpus.split("+");
+}
+
+/** The treebanks of a run that has several languages, each of which gets its own parts. */
+export function languagesOf(spec: RunSpec): Language[] | undefined {
+  if (typeof spec.corpus !== "string") return;
+  const isJoint = spec.task === "constituency" && spec.joint;
+  const languages = (isJoint ? treebanksIn : corporaIn)(spec.corpus).map(catalogueEntry)
+    .map(({ id, code, language }) => ({ corpus: id, code, name: language }));
+  return isJoint || languages.some(({ code }) => code !== languages[0].code)
+    ? languages
+    : undefined;
+}
+
+/** A run as the parts of one of its treebanks see it. */
+export function runOn(run: Run, corpus: string): Run {
+  return { ...run, spec: { ...run.spec, corpus }, data: { ...run.data, corpus: digestOf(corpus) } };
 }
 
 /** A treebank of a joint run. The record's counts hold each one's sentences in turn. */

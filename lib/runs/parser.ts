@@ -1,12 +1,20 @@
 /** Carries out a parser's run, and joins its other parts to it in one model. */
 import { join } from "node:path";
-import { catalogueEntry, type Split } from "../corpora/catalogue.ts";
+import type { Split } from "../corpora/catalogue.ts";
 import type { Corpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
+import { WORDNET_SOURCE } from "../models/annotator/wordnet.ts";
 import { parserEntry } from "../models/registry.ts";
 import { readModel, writeModel } from "../network/folder.ts";
-import type { StoredModel, StoredNetwork } from "../network/stored.ts";
+import {
+  partsFor,
+  provenanceOf,
+  roleIn,
+  sourcesOf,
+  type StoredModel,
+  type StoredNetwork,
+} from "../network/stored.ts";
 import { openStored } from "../parsing/open.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { withLock } from "../support/files.ts";
@@ -18,10 +26,11 @@ import { trainStage } from "../train/stage.ts";
 import { startingNetwork } from "../train/start.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
 import { hubOrigins, noteMovedEncoders } from "../words/origin.ts";
-import { baseNetworks } from "./base.ts";
+import { baseModel } from "./base.ts";
 import { withSteps } from "./changes.ts";
 import { corpusOf, type Examples, prepareDataset, trialExamples } from "./dataset.ts";
 import type { Run } from "./identify.ts";
+import { languagesOf, runOn } from "./joint.ts";
 import { ADDED, modelHash, type PartSpecs, trainPartOf } from "./parts.ts";
 import { provenance } from "./provenance.ts";
 import { circumstances, readRecord, RECORD_FORMAT, type RunRecord, writeRecord } from "./record.ts";
@@ -35,12 +44,12 @@ export async function newTraining({ spec }: Run, dataset: Examples): Promise<Tra
   const code = await parserEntry(spec).load();
   const form = treebanks ? code.joint : code;
   if (!form) throw new ParselabError(`a ${spec.architecture} parser takes one treebank`);
-  const base = await baseNetworks(spec);
+  const base = await baseModel(spec);
   const network = await startingNetwork(
     form.architecture,
     { words, settings, seed },
     examples,
-    base.parser,
+    base?.networks.parser,
   );
   const loss = spec.loss === undefined ? undefined : lossCalled(spec.loss);
   return { network, examples, settings: spec.training, seed, loss, exponent };
@@ -84,10 +93,7 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     parameters: network.parameters.scope(joint!.scope(part.corpus)).size,
   }));
   const { corpus } = spec;
-  const languages = treebanks?.map(({ corpus }) => {
-    const { code, language } = catalogueEntry(corpus);
-    return { corpus, code, name: language };
-  });
+  const languages = languagesOf(spec);
   const { task, architecture } = spec;
   const functionTags = spec.task === "constituency" ? spec.functionTags : undefined;
   const model = {
@@ -134,10 +140,10 @@ export async function runParser(run: Run, watch: Watch): Promise<Trained> {
 
 /** UD's eleven measures of the whole model, as it is stored. */
 async function scoreWhole(
-  stored: StoredModel,
+  folder: string,
   { dev, test }: Corpus<DependencyTree>,
 ): Promise<Pick<RunRecord, "fromTokens" | "fromText">> {
-  using model = await openStored(stored, "the new model");
+  using model = await openStored(await readModel(folder), "the new model");
   const parser = model.in();
   const from = (reading: Reading): RunRecord["fromTokens"] => {
     const score = (gold: DependencyTree[]): Evaluation =>
@@ -153,6 +159,37 @@ async function scoreWhole(
   return { fromTokens: from("tokens"), fromText: parser.segmenter && from("text") };
 }
 
+/** A finished parser with the parts that are added to it, for each of its treebanks. */
+export async function withParts(
+  run: Run,
+  parts: PartSpecs,
+  parser: StoredModel,
+  watch: Watch,
+): Promise<{ model: StoredModel; segmentation: RunRecord["segmentation"] }> {
+  const base = await baseModel(run.spec);
+  const networks = { ...parser.networks };
+  let segmentation: RunRecord["segmentation"];
+  for (const treebank of parser.languages?.map(({ corpus }) => corpus) ?? [undefined]) {
+    const own = treebank ? runOn(run, treebank) : run;
+    const specs = partsFor(parts, treebank) as PartSpecs;
+    let trees: Corpus<DependencyTree> | undefined;
+    for (const role of ADDED) {
+      const spec = specs[role];
+      if (spec) trees ??= (await corpusOf(own.spec.task, own.spec)).corpus as Corpus<DependencyTree>;
+      const learned = spec && await trainPartOf(own, role, spec, trees!, watch, { base, parser });
+      // What is not trained here is kept from the model that this one goes on from.
+      const network = learned?.network ?? base?.networks[role];
+      if (network) networks[roleIn(role, treebank)] = network;
+      if (learned && "dev" in learned && !treebank) segmentation = learned.dev;
+    }
+  }
+  const inventories = Object.values(networks).map(({ description }) => description.inventory);
+  const lexicons = inventories.some((one) => Object(one).lexicon) ? [WORDNET_SOURCE] : [];
+  const { training: own } = parser;
+  const training = provenanceOf(own.run, own.corpus, [...sourcesOf(own), ...lexicons]);
+  return { model: { ...parser, training, networks }, segmentation };
+}
+
 async function assemble(
   run: Run,
   parts: PartSpecs,
@@ -161,24 +198,19 @@ async function assemble(
   watch: Watch,
 ): Promise<void> {
   const { spec } = run;
-  const base = await baseNetworks(spec);
-  const trees = (await corpusOf(spec.task, spec)).corpus as Corpus<DependencyTree>;
-  const model = await readModel(parser.folder);
-  let segmentation: RunRecord["segmentation"];
-  for (const role of ADDED) {
-    const learned = parts[role] && await trainPartOf(run, role, parts[role], trees, watch);
-    // What is not trained here is kept from the model that this one goes on from.
-    const network = learned?.network ?? base[role];
-    if (network) model.networks[role] = network;
-    if (learned && "dev" in learned) segmentation = learned.dev;
-  }
+  const { model, segmentation } = await withParts(
+    run,
+    parts,
+    await readModel(parser.folder),
+    watch,
+  );
   await writeModel(folder, model, spec.precision);
   const isWhole = spec.task === "dependency" && ADDED.some((role) => model.networks[role]);
   await writeRecord(join(folder, "record.json"), {
     ...parser.record,
     companions: parts,
     segmentation,
-    ...isWhole ? await scoreWhole(model, trees) : {},
+    ...isWhole ? await scoreWhole(folder, (await corpusOf(spec.task, spec)).corpus) : {},
   });
 }
 

@@ -1,16 +1,17 @@
 /**
  * The networks that a model holds beside its parser, in one table. Each has a hash of its own, so
- * runs on one treebank share it. The tagger comes first, since the parser reads its tags. The others
+ * runs on one treebank share those that do not read the parser. The tagger comes first, since the parser reads its tags. The others
  * are added afterwards, so the parser's run is the same with or without them.
  */
 import type { Corpus } from "../corpora/corpus.ts";
-import { ANNOTATOR, annotatorEntry, AnnotatorSpec } from "../models/annotator/entry.ts";
+import { ANNOTATOR, ANNOTATOR_REVISION, AnnotatorSpec } from "../models/annotator/entry.ts";
 import { epochs, type Scale } from "../models/presets.ts";
 import { SEGMENTER, segmenterEntry, SegmenterSpec } from "../models/segmenter/entry.ts";
 import { TAGGER, taggerEntry, TaggerSpec } from "../models/tagger/entry.ts";
 import type { Description } from "../network/description.ts";
-import type { StoredNetwork } from "../network/stored.ts";
+import { partsFor, type StoredModel, type StoredNetwork } from "../network/stored.ts";
 import type { TrainingSettings } from "../network/training.ts";
+import type { Opened } from "../parsing/model.ts";
 import { ParselabError } from "../support/errors.ts";
 import { cachePath } from "../support/paths.ts";
 import { validate, type z } from "../support/schema.ts";
@@ -18,9 +19,10 @@ import type { Tagging } from "../train/jackknife.ts";
 import type { Home } from "../train/part.ts";
 import type { Watch } from "../train/progress.ts";
 import type { Segmenting } from "../train/segmenting.ts";
+import { type Annotation, annotationOf } from "../treebank/annotation.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
 import { resolveWords } from "../words/kinds.ts";
-import { baseCard, baseNetworks, CONTINUING_RATE } from "./base.ts";
+import { baseCard, CONTINUING_RATE } from "./base.ts";
 import { withChanges } from "./changes.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
 import type { Run } from "./identify.ts";
@@ -55,6 +57,8 @@ interface Part<R extends Role> {
   readonly schema: z.ZodType<Specs[R]>;
   readonly revision: number;
   readonly presets: Record<Scale, Specs[R]>;
+  /** It reads the finished parser's encoder beside its own words, and so serves that parser alone. */
+  readonly readsParser?: boolean;
   /** How a trained one goes on, where not as a fresh one trains. Its revision is then hashed too. */
   readonly continuing?: {
     readonly revision: number;
@@ -75,8 +79,9 @@ const PARTS: { [R in Role]: Part<R> } = {
   },
   annotator: {
     schema: AnnotatorSpec,
-    revision: annotatorEntry.revision,
+    revision: ANNOTATOR_REVISION,
     presets: ANNOTATOR,
+    readsParser: true,
     // These steps are enough to learn a few corrections.
     continuing: { revision: 1, schedule: (fresh) => ({ ...fresh, leastSteps: 500 }) },
     load: async () => (await import("../train/annotating.ts")).trainAnnotator,
@@ -94,7 +99,10 @@ const PARTS: { [R in Role]: Part<R> } = {
 /** The parts that are added to a finished parser, in the order of their training. */
 export const ADDED = ["annotator", "segmenter"] as const;
 type Added = typeof ADDED[number];
-export type PartSpecs = Partial<Pick<Specs, Added>>;
+/** By role. One treebank of several may have its own: see `roleIn`. */
+export type PartSpecs = Partial<Pick<Specs, Added>> & {
+  [ofTreebank: `${Added}:${string}`]: Specs[Added];
+};
 
 /** @param base the trained part that it goes on from, which brings its words and sizes */
 export function partSpec<R extends Role>(role: R, scale: Scale, base?: Description): Specs[R] {
@@ -132,14 +140,12 @@ export function specifyParts(
   choices: PartChoices & { scale?: Scale; set?: Changes },
 ): PartSpecs {
   const isDependency = spec.task === "dependency";
-  const base = spec.from && baseCard(spec.from.model, spec.task).networks;
+  const base = spec.from &&
+    partsFor(baseCard(spec.from.model, spec.task).networks, spec.from.treebank);
   // A fresh annotator's tags would replace those of a tagger that has seen far more trees.
   const annotates = base ? "annotator" in base : isDependency && spec.tagger !== null;
   const { scale = "compact", segment, annotate = annotates } = choices;
   if (annotate && !isDependency) throw new ParselabError("only a dependency parser annotates");
-  if (segment && !isDependency && spec.joint) {
-    throw new ParselabError("a joint model cannot have a segmenter");
-  }
   const specified = <R extends Added>(role: R, wanted?: boolean): Specs[R] | undefined => {
     const set = changesFor(choices.set, role);
     const paths = Object.keys(set);
@@ -158,15 +164,16 @@ export function specifyParts(
 }
 
 export function partHash<R extends Role>(
-  { spec, data }: Pick<Run, "spec" | "data">,
+  { spec, data, hash }: Pick<Run, "spec" | "data"> & Partial<Run>,
   role: R,
   own: Specs[R],
 ): string {
-  const { revision, continuing } = PARTS[role];
+  const { revision, continuing, readsParser } = PARTS[role];
   const words = "words" in own ? own.words : [];
   return hashOf({
     spec: own,
     data: Object.entries(data).filter(([name]) => new RegExp(`^(corpus|from|${role})`).test(name)),
+    parser: readsParser && hash,
     trainSentences: spec.trainSentences,
     precision: spec.precision,
     revisions: [
@@ -180,7 +187,9 @@ export function partHash<R extends Role>(
 
 /** Names the cache folder of a parser with its added parts. With none, it is the run's own. */
 export function modelHash(run: Run, parts: PartSpecs): string {
-  const hashes = ADDED.flatMap((role) => parts[role] ? partHash(run, role, parts[role]) : []);
+  const hashes = Object.entries(parts).flatMap(([name, own]) =>
+    own ? partHash(run, name.split(":")[0] as Added, own) : []
+  );
   return hashes.length === 0 && !run.spec.from ? run.hash : hashOf([run.hash, ...hashes]);
 }
 
@@ -191,15 +200,24 @@ export async function trainPartOf<R extends Role>(
   own: Specs[R],
   trees: Corpus<DependencyTree>,
   watch: Watch,
+  { base, parser }: { base?: StoredModel; parser?: StoredModel },
 ): Promise<Learned[R]> {
-  const { spec } = run;
   // A tagger may read files, and its hash has their names without their folders.
   const hash = role === "tagger" ? run.tagging! : partHash(run, role, own);
-  const home = {
+  const { openStored, parsedBy } = await import("../parsing/open.ts");
+  const home: Home = {
     home: cachePath(`${role}s`, hash),
-    precision: spec.precision,
+    precision: run.spec.precision,
     training: provenance(run),
-    base: (await baseNetworks(spec))[role],
+    base: base?.networks[role],
+    parse: (sentences, { eightBits }) =>
+      parsedBy(parser!, sentences, eightBits ? "8-bit" : "single", watch.signal),
+    async annotateAsBefore(sentences): Promise<Annotation[]> {
+      using model = await openStored(base!, "the model to go on from");
+      const { analyser, predicts } = model.in() as Opened<"dependency">;
+      const trees = analyser.best(sentences.map((words) => ({ words })));
+      return trees.map((tree) => annotationOf(tree, predicts));
+    },
   };
   return await (await PARTS[role].load())(own, home, trees, watch);
 }

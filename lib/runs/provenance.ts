@@ -1,7 +1,8 @@
+/** What a model's card says of all that it learned from. */
 import { catalogueEntry, type Task } from "../corpora/catalogue.ts";
-import type { CorpusSource } from "../corpora/corpus.ts";
 import { corporaIn } from "../corpora/pooled.ts";
-import type { Provenance } from "../network/stored.ts";
+import type { WordsSpec } from "../network/description.ts";
+import { type Provenance, provenanceOf, type Source, sourcesOf } from "../network/stored.ts";
 import { baseCard } from "./base.ts";
 import type { Run } from "./identify.ts";
 import { corpusName } from "./spec.ts";
@@ -15,45 +16,56 @@ export type Terms = Partial<Pick<Provenance, "licence" | "credit">>;
 
 /** They are those of the user's trees, or else of their text. A catalogued corpus keeps its own. */
 export function withTerms(training: Provenance, { licence, credit }: Terms): Provenance {
-  const given = <T extends Source>(source: T): T => (
-    { ...source, licence: licence ?? source.licence, credit: credit ?? source.credit }
+  if (licence === undefined && credit === undefined) return training;
+  const sources = sourcesOf(training);
+  const own = sources[0].licence === OF_FILES
+    ? sources[0]
+    : sources.findLast((source) => source.licence === OF_TEXT);
+  const given = sources.map((one) =>
+    one === own ? { ...one, licence: licence ?? one.licence, credit: credit ?? one.credit } : one
   );
-  if ([OF_FILES, OF_TEXT].includes(training.licence)) return given(training);
-  const text = training.earlier?.findLast((source) => source.licence === OF_TEXT);
-  return { ...training, earlier: training.earlier?.map((one) => one === text ? given(one) : one) };
+  return provenanceOf(training.run, training.corpus, given);
 }
 
-function termsOf(corpus: CorpusSource): Pick<Provenance, "licence" | "credit"> {
-  if (typeof corpus !== "string") return { licence: OF_FILES, credit: "" };
-  const entries = corporaIn(corpus).map(catalogueEntry);
-  const all = (key: "licence" | "credit"): string => {
-    if (entries.length === 1) return entries[0][key];
-    return entries.map((entry) => `${entry.id}: ${entry[key]}`).join(". ");
-  };
-  return { licence: all("licence"), credit: all("credit") };
+function catalogued(corpus: string): Source[] {
+  return corporaIn(corpus).map(catalogueEntry)
+    .map(({ id, licence, credit }) => ({ corpus: id, licence, credit }));
 }
 
-type Source = NonNullable<Provenance["earlier"]>[number];
+/** The encoders of the shipped models. */
+const ENCODERS: Record<string, Terms> = {
+  "FacebookAI/roberta-base": { licence: "MIT", credit: "RoBERTa, by Liu et al. 2019, Meta" },
+  "FacebookAI/roberta-large": { licence: "MIT", credit: "RoBERTa, by Liu et al. 2019, Meta" },
+  "FacebookAI/xlm-roberta-base": { licence: "MIT", credit: "XLM-R, by Conneau et al. 2020, Meta" },
+  "intfloat/e5-small-v2": { licence: "MIT", credit: "E5, by Wang et al. 2022, Microsoft" },
+};
 
-function sourcesOf(model: string, task: Task): Source[] {
-  const { corpus, licence, credit, earlier = [] } = baseCard(model, task).training;
-  return [{ corpus, licence, credit }, ...earlier];
+function encodersIn(words: readonly WordsSpec[]): Source[] {
+  return words.flatMap(({ hub }) => {
+    if (typeof hub !== "string") return [];
+    const [corpus] = hub.split("@");
+    return { corpus, licence: "That of the encoder", credit: "", ...ENCODERS[corpus] };
+  });
 }
 
-/** What a model says of its training data, and of that of its teacher or of the model that it went on from. */
+const inherited = (model: string, task: Task): Source[] =>
+  sourcesOf(baseCard(model, task).training);
+
 export function provenance({ hash, spec, portable }: Run): Provenance {
-  const earlier: Source[] = [];
-  if (spec.from) earlier.push(...sourcesOf(spec.from.model, spec.task));
-  if (spec.distil) {
-    const text = portable.distil!.text.join(", ");
-    earlier.push(...sourcesOf(spec.distil.teacher, spec.task));
-    earlier.push({ corpus: text, licence: OF_TEXT, credit: "" });
-    for (const corpus of spec.distil.corpora ?? []) earlier.push({ corpus, ...termsOf(corpus) });
-  }
-  return {
-    run: hash,
-    corpus: corpusName(portable.corpus),
-    ...termsOf(portable.corpus),
-    earlier: earlier.length > 0 ? earlier : undefined,
-  };
+  const { task, from, distil } = spec;
+  const corpus = corpusName(portable.corpus);
+  return provenanceOf(hash, corpus, [
+    ...typeof spec.corpus === "string"
+      ? catalogued(corpus)
+      : [{ corpus, licence: OF_FILES, credit: "" }],
+    ...from ? inherited(from.model, task) : [],
+    ...encodersIn(spec.words),
+    ...distil
+      ? [
+        ...inherited(distil.teacher, task),
+        { corpus: portable.distil!.text.join(", "), licence: OF_TEXT, credit: "" },
+        ...(distil.corpora ?? []).flatMap(catalogued),
+      ]
+      : [],
+  ]);
 }

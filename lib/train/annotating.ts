@@ -1,58 +1,142 @@
-/** Trains an annotator on the columns that a treebank fills. */
+/** Trains an annotator on the columns that a treebank fills, over a finished parser. */
 import type { Corpus } from "../corpora/corpus.ts";
 import { percent } from "../evaluate/counts.ts";
+import { extendTags, TAG_COLUMNS, tagsIn } from "../models/annotator/agreement.ts";
 import type { AnnotatorSpec } from "../models/annotator/entry.ts";
-import { annotator } from "../models/annotator/model.ts";
-import type { Example } from "../network/model.ts";
+import { extendLemmas, lemmasIn } from "../models/annotator/lemmas.ts";
+import { annotator, type Inventory, isMissing } from "../models/annotator/model.ts";
+import { wordNet } from "../models/annotator/wordnet.ts";
+import { type Network, openNetwork } from "../models/network.ts";
 import type { StoredNetwork } from "../network/stored.ts";
-import { sum } from "../support/arrays.ts";
+import { rowsFor } from "../nn/layout.ts";
+import { mean } from "../support/arrays.ts";
 import { notify } from "../support/errors.ts";
-import { type Annotation, annotationOf, ANNOTATIONS, filledIn } from "../treebank/annotation.ts";
+import {
+  type Annotation,
+  annotationOf,
+  ANNOTATIONS,
+  type Column,
+  filledIn,
+} from "../treebank/annotation.ts";
 import { type DependencyTree, formsOf } from "../treebank/dependency.ts";
 import type { Training } from "./loop.ts";
 import { type Home, trainPart } from "./part.ts";
 import type { Watch } from "./progress.ts";
-import { paced, steady, withRehearsal } from "./rehearsal.ts";
+import { type Labelled, paced, rehearsal, steady } from "./rehearsal.ts";
 import { startingNetwork } from "./start.ts";
 
-/** Over all the columns together. */
-function accuracy(examples: readonly Example<Annotation>[], predicted: Annotation[]): number {
-  const hits = examples.flatMap(({ gold }, s) =>
-    ANNOTATIONS.flatMap((column) =>
-      (gold[column] ?? []).map((value, i) => Number(value === predicted[s][column]![i]))
-    )
-  );
-  return percent(sum(hits), hits.length);
+export interface Annotating {
+  /** None, if the treebank fills none of the columns. */
+  readonly network?: StoredNetwork;
 }
 
-/** Gives no network if the treebank fills none of the columns. */
+/** Of each column, over the words that have a value in it. */
+function accuracies(
+  network: Network<Annotation>,
+  dev: readonly Labelled[],
+): [column: Column, accuracy: number][] {
+  const predicted = network.predict(dev);
+  return ANNOTATIONS.filter((column) => dev[0].gold[column] && predicted[0][column]).map(
+    (column) => {
+      const hits = dev.flatMap(({ words, gold }, s) =>
+        gold[column]!.flatMap((value, i) =>
+          isMissing(column, value, words[i]) ? [] : value === predicted[s][column]![i]
+        )
+      );
+      return [column, percent(hits.filter(Boolean).length, hits.length)];
+    },
+  );
+}
+
+/** The commonest words of English, which make up a fifth of any text in it. */
+const ENGLISH = new Set("the of and to is that it with for you was".split(" "));
+
+/** What a treebank's words teach, after what a trained annotator knows. */
+async function inventoryOf(
+  examples: readonly Labelled[],
+  trees: readonly DependencyTree[],
+  known?: Inventory,
+): Promise<Inventory> {
+  const words = examples.flatMap(({ words, gold }, s) =>
+    words.map((form, i) => {
+      const valueIn = (column: Column): string | undefined =>
+        gold[column] && !isMissing(column, gold[column][i], form) ? gold[column][i] : undefined;
+      const [upos, xpos, feats] = TAG_COLUMNS.map(valueIn);
+      const { deprel } = trees[s].words[i];
+      // The first piece of a word that was typed in several has the lemma of them all.
+      const isPiece = trees[s].words[i + 1]?.deprel === "goeswith";
+      return { form, upos, xpos, feats, deprel, lemma: isPiece ? undefined : valueIn("lemma") };
+    })
+  );
+  const tags = tagsIn(words);
+  const entries = words.flatMap(({ form, upos = "_", lemma }) =>
+    lemma ? { form, upos, lemma } : []
+  );
+  const lemmas = entries.length > 0 ? lemmasIn(entries, known) : undefined;
+  if (known) {
+    const grown = { ...extendTags(known, tags), ...lemmas && extendLemmas(known, lemmas) };
+    return { ...known, ...grown, withheld: undefined };
+  }
+  const isEnglish = words.filter(({ form }) => ENGLISH.has(form)).length > words.length / 10;
+  return { ...tags, ...lemmas, ...lemmas && isEnglish && { lexicon: await wordNet() } };
+}
+
 export async function trainAnnotator(
   spec: AnnotatorSpec,
   place: Home,
   corpus: Corpus<DependencyTree>,
   watch: Watch,
-): Promise<{ network?: StoredNetwork }> {
+): Promise<Annotating> {
   const columns = filledIn(corpus.train);
   const empty = ANNOTATIONS.filter((column) => !columns.includes(column));
   if (empty.length > 0) {
     notify(`Not learned, since no training word has one: ${empty.join(", ").toUpperCase()}.`);
   }
   if (columns.length === 0) return {};
-  const [examples, dev] = [corpus.train, corpus.dev].map((trees) =>
-    trees.map((tree) => ({ words: formsOf(tree), gold: annotationOf(tree, columns) }))
-  );
   const { base } = place;
+  const known = base?.description.inventory as Inventory | undefined;
+  const labelled = (trees: DependencyTree[]): Labelled[] =>
+    trees.map((tree) => ({ words: formsOf(tree), gold: annotationOf(tree, columns) }));
+  // The parser no longer learns, so each sentence goes through it once.
+  const read = async (examples: Labelled[]): Promise<Labelled[]> => {
+    if (known && !known.encoded) return examples;
+    const parsed = await place.parse!(examples.map(({ words }) => words), spec.training);
+    return examples.map((example, s) => ({ ...example, parsed: parsed[s] }));
+  };
+  let dev: Labelled[] = [];
   const network = await trainPart<Annotation>(place, {
     role: "annotator",
     metric: "accuracy",
     async start(): Promise<Training<Annotation>> {
-      const all = base ? withRehearsal(base, examples) : examples;
-      const network = await startingNetwork(annotator, spec, all, base);
-      if (base) steady(network.parameters, base, examples.length);
-      const settings = base ? paced(spec.training, examples.length) : spec.training;
-      return { network, examples: all, settings, seed: spec.seed };
+      const given = labelled(corpus.train);
+      const { own, madeUp, repeats } = base
+        ? await rehearsal(base, place.annotateAsBefore!, given)
+        : { own: given, madeUp: [], repeats: 1 };
+      const all = await read([...own, ...madeUp, ...labelled(corpus.dev)]);
+      dev = all.splice(own.length + madeUp.length);
+      const examples = [...Array(repeats - 1).fill(all.slice(0, own.length)).flat(), ...all];
+      const [{ words, parsed }] = examples;
+      const inventory = {
+        ...await inventoryOf(own, corpus.train, known),
+        encoded: parsed && parsed.states.length / rowsFor(words.length),
+      };
+      const architecture = { ...annotator, fit: () => inventory, extend: () => inventory };
+      const network = await startingNetwork(architecture, spec, examples, base);
+      if (base) steady(network.parameters, base, own.length);
+      const settings = base ? paced(spec.training, own.length) : spec.training;
+      return { network, examples, settings, seed: spec.seed };
     },
-    evaluate: (network) => accuracy(dev, network.predict(dev)),
+    evaluate: (network) => mean(accuracies(network, dev).map(([, accuracy]) => accuracy)),
+    finish(stored): StoredNetwork {
+      using network = openNetwork(annotator, stored);
+      const weak = accuracies(network, dev).filter(([, score]) =>
+        score < (spec.leastAccuracy ?? 0)
+      );
+      if (weak.length === 0) return stored;
+      const withheld = weak.map(([column]) => column);
+      const inventory = { ...stored.description.inventory as Inventory, withheld };
+      return { ...stored, description: { ...stored.description, inventory } };
+    },
   }, watch);
   return { network };
 }

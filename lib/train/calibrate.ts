@@ -41,7 +41,7 @@ export async function calibrate(
   tell?: (note: string) => void,
 ): Promise<Calibration> {
   using model = await openModel(folder, "single");
-  const own = model.parsers[0].language && typeof corpus === "string" ? corpus : undefined;
+  const own = model.about.languages && typeof corpus === "string" ? corpus : undefined;
   const opened = model.in(language ?? own);
   const { task, analyser, functionTags } = opened;
   const { dev, test } = (await readCorpus(task, corpus, functionTags, tell)).corpus;

@@ -4,8 +4,6 @@
  * knows, labelled as it labels them now (Robins 1995).
  */
 import type { Parameters } from "../engine/parameters.ts";
-import { annotator } from "../models/annotator/model.ts";
-import { openNetwork } from "../models/network.ts";
 import type { Example } from "../network/model.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import type { TrainingSettings } from "../network/training.ts";
@@ -16,7 +14,7 @@ import { type Annotation, ANNOTATIONS, type Column } from "../treebank/annotatio
 import { spelling } from "../treebank/spelling.ts";
 import { scheduleOf } from "./schedule.ts";
 
-type Labelled = Example<Annotation>;
+export type Labelled = Example<Annotation>;
 
 /** So many trees need no rehearsal. Fewer are repeated, and as many sentences are made up. */
 const ENOUGH = 4000;
@@ -35,7 +33,11 @@ const WordTable = z.object({ words: z.array(z.string()), counts: z.array(z.numbe
 const keyOf = (word: string): string => spelling(word).toLowerCase();
 
 /** @param corrected the keys of words that are to change, and so must not be rehearsed */
-function madeUp(base: StoredNetwork, count: number, corrected: ReadonlySet<string>): string[][] {
+function madeUpSentences(
+  base: StoredNetwork,
+  count: number,
+  corrected: ReadonlySet<string>,
+): string[][] {
   const pool = base.description.vocabularies.flatMap((state) => {
     const { words = [], counts = [] } = WordTable.safeParse(state).data ?? {};
     return words.flatMap((word, i) =>
@@ -63,10 +65,13 @@ function withBlanksKept({ words, gold }: Labelled, before: Annotation): Labelled
   };
 }
 
-/** The user's sentences, among others that keep what `base` knows and they do not correct. */
-export function withRehearsal(base: StoredNetwork, examples: readonly Labelled[]): Labelled[] {
-  using network = openNetwork(annotator, base);
-  const before = network.predict(examples);
+/** The user's sentences, how often to repeat them, and others that keep what `base` knows and they do not correct. */
+export async function rehearsal(
+  base: StoredNetwork,
+  annotate: (sentences: (readonly string[])[]) => Promise<Annotation[]>,
+  examples: readonly Labelled[],
+): Promise<{ own: Labelled[]; repeats: number; madeUp: Labelled[] }> {
+  const before = await annotate(examples.map(({ words }) => words));
   const own = examples.map((example, s) => withBlanksKept(example, before[s]));
   const correctedIn = (column: Column): string[] =>
     own.flatMap(({ words, gold }, s) =>
@@ -75,15 +80,15 @@ export function withRehearsal(base: StoredNetwork, examples: readonly Labelled[]
   // A column that differs in most words follows another scheme, and the old one is to be forgotten.
   const size = sum(own.map(({ words }) => words.length));
   const columns = ANNOTATIONS.filter((one) => before[0][one] && correctedIn(one).length < size / 2);
-  if (columns.length === 0 || own.length >= ENOUGH) return own;
+  if (columns.length === 0 || own.length >= ENOUGH) return { own, repeats: 1, madeUp: [] };
 
   const corrected = new Set(columns.flatMap(correctedIn).map(keyOf));
-  const sentences = madeUp(base, ENOUGH - own.length, corrected).map((words) => ({ words }));
-  const rehearsed = network.predict(sentences).map((all, s) => ({
-    ...sentences[s],
+  const sentences = madeUpSentences(base, ENOUGH - own.length, corrected);
+  const madeUp = (await annotate(sentences)).map((all, s) => ({
+    words: sentences[s],
     gold: Object.fromEntries(columns.map((column) => [column, all[column]])),
   }));
-  return [...range(Math.floor(ENOUGH / own.length)).flatMap(() => own), ...rehearsed];
+  return { own, repeats: Math.floor(ENOUGH / own.length), madeUp };
 }
 
 /** Settings whose epochs are those of the user's own trees, whatever is added to them. */

@@ -12,6 +12,15 @@ export interface Sentence {
   readonly tags?: readonly string[];
   /** For a joint model: the treebank whose labels it is to get. */
   readonly treebank?: string;
+  /** For a part that learns over a finished parser. */
+  readonly parsed?: Parsed;
+}
+
+/** What a parser makes of a sentence. */
+export interface Parsed {
+  readonly relations: readonly string[];
+  /** Its encoder's, for START, each word and STOP: [n + 2, width]. */
+  readonly states: ArrayLike<number>;
 }
 
 /** Where a word stands in a text: `text.slice(start, end)`. */

@@ -1,166 +1,163 @@
-/** One BiLSTM under a head for each column that the treebank fills, as in Straka (2018). */
-import { add, crossEntropy, gather, indices } from "../../engine/ops.ts";
+/** A head for each column that the treebank fills, over the parser's encoder (Straka 2018). */
+import { add, crossEntropy, gather, indices, relu } from "../../engine/ops.ts";
 import type { Parameters } from "../../engine/parameters.ts";
 import { tf } from "../../engine/tf.ts";
-import type { Architecture, Model } from "../../network/model.ts";
-import { layoutOf } from "../../network/representation.ts";
-import { biLstm } from "../../nn/bilstm.ts";
-import { dropout, linear } from "../../nn/layers.ts";
+import type { BatchFacts, Blueprint, Model } from "../../network/model.ts";
+import { layoutOf, type WordRepresentation } from "../../network/representation.ts";
+import { type BiLstm, biLstm } from "../../nn/bilstm.ts";
+import { dropout, type Layer, linear } from "../../nn/layers.ts";
 import type { Layout } from "../../nn/layout.ts";
-import { range } from "../../support/arrays.ts";
-import { z } from "../../support/schema.ts";
-import { distinct, extended, numbering } from "../../support/vocabulary.ts";
+import type { Random } from "../../support/random.ts";
+import { count, z } from "../../support/schema.ts";
+import { numbering } from "../../support/vocabulary.ts";
 import { type Annotation, ANNOTATIONS, type Column } from "../../treebank/annotation.ts";
+import type { Sentence } from "../../treebank/sentence.ts";
+import { agreeing, TAG_COLUMNS, Tags } from "./agreement.ts";
 import { AnnotatorSettings } from "./entry.ts";
-import { applyScript, scriptFor } from "./scripts.ts";
+import { Lemmas, Lemmatiser } from "./lemmas.ts";
 
-/** Each head's classes. */
-const Classes = z.partialRecord(z.enum(ANNOTATIONS), z.array(z.string()));
-type Classes = z.infer<typeof Classes>;
+export const Inventory = z.object({
+  ...Tags.shape,
+  ...Lemmas.shape,
+  /** The width of the parser's states. Without it, the annotator reads only its own words. */
+  encoded: count.optional(),
+  /** The columns that it learned too badly to give. */
+  withheld: z.array(z.enum(ANNOTATIONS)).optional(),
+});
+export type Inventory = z.infer<typeof Inventory>;
+
+export function columnsGiven(inventory: Inventory): Column[] {
+  return ANNOTATIONS.filter((column) => inventory[column] && !inventory.withheld?.includes(column));
+}
+
+/** `_` is a word's features, or its XPOS, where it has none. In the other columns it is a gap. */
+export function isMissing(column: Column, value: string, form: string): boolean {
+  return value === "_" && (column === "upos" || column === "lemma" && form !== "_");
+}
 
 interface States {
   readonly layout: Layout;
   readonly forms: readonly string[];
-  /** [words, 2 × hidden + the words' width] */
+  /** Each word's, as the parser found it. */
+  readonly relations: readonly string[];
+  /** [words, the heads' width] */
   readonly states: tf.Tensor;
 }
 
-const columnsOf = (all: readonly Classes[]): Column[] =>
-  ANNOTATIONS.filter((column) => all.some((one) => one[column]));
-
-/** The words that have a value in a column, by their places among all the words, and their classes. */
-function classesOf(
-  column: Column,
-  gold: readonly Annotation[],
-  forms: readonly string[],
-): { places: number[]; classes: string[] } {
-  const values = gold.flatMap((annotation) =>
-    annotation[column] ?? range(lengthOf(annotation)).map(() => undefined)
-  );
-  const places = [...values.keys()].filter((i) => values[i] !== undefined);
-  return { places, classes: places.map((i) => HEADS[column].classOf(values[i]!, forms[i])) };
+/** The states that were kept with sentences, as a parser's encoder gives them: [rows, width]. */
+function keptStates(sentences: readonly Sentence[], rows: number, width: number): tf.Tensor {
+  const values = new Float32Array(rows * width);
+  let next = 0;
+  for (const { parsed } of sentences) {
+    values.set(parsed!.states, next);
+    next += parsed!.states.length;
+  }
+  return tf.tensor(values, [rows, width]);
 }
 
-/** A sentence has a column for all its words or for none, and has at least one column. */
-const lengthOf = (annotation: Annotation): number => Object.values(annotation)[0].length;
+export class Annotator implements Model<Annotation, States> {
+  readonly #narrow?: Layer;
+  readonly #encode: BiLstm;
+  readonly #heads: Map<Column, { output: Layer; ids: Map<string, number> }>;
+  readonly #agree: ReturnType<typeof agreeing>;
+  readonly #lemmatiser: Lemmatiser;
 
-interface Classifier {
-  loss(scores: States, gold: readonly Annotation[]): tf.Tensor;
-  /** For each word, the value of the best class that fits it. */
-  values(scores: States): string[];
-}
+  constructor(
+    private readonly settings: AnnotatorSettings,
+    readonly inventory: Inventory,
+    private readonly words: WordRepresentation,
+    parameters: Parameters,
+  ) {
+    const { encoded } = inventory;
+    const { hidden, layers, narrow = 2 * hidden } = settings;
+    if (encoded) this.#narrow = linear(parameters.scope("narrow"), encoded, narrow);
+    const width = words.width + (encoded ? narrow : 0);
+    this.#encode = biLstm(parameters.scope("lstm"), width, settings);
+    const read = width + (layers > 0 ? 2 * hidden : 0);
+    this.#heads = new Map(ANNOTATIONS.flatMap((column) => {
+      const classes = inventory[column];
+      if (!classes) return [];
+      const output = linear(parameters.scope(column), read, classes.length);
+      return [[column, { output, ids: numbering(classes) }]];
+    }));
+    this.#agree = agreeing(inventory);
+    this.#lemmatiser = new Lemmatiser(inventory);
+  }
 
-function classifier(
-  column: Column,
-  names: string[],
-  parameters: Parameters,
-  width: number,
-): Classifier {
-  const ids = numbering(names);
-  const readers = names.map(HEADS[column].reader);
-  const output = linear(parameters, width, names.length);
-  const bestValue = (logits: Float32Array, form: string): string => {
-    let best = { logit: -Infinity, value: HEADS[column].otherwise(form) };
-    for (let id = 0; id < logits.length; id++) {
-      const value = logits[id] > best.logit ? readers[id](form) : undefined;
-      if (value !== undefined) best = { logit: logits[id], value };
-    }
-    return best.value;
-  };
-  return {
-    loss({ states, forms }, gold): tf.Tensor {
-      const { places, classes } = classesOf(column, gold, forms);
-      const own = places.length < forms.length ? gather(states, indices(places)) : states;
-      return crossEntropy(output(own), classes.map((name) => ids.get(name)!));
-    },
-    values({ states, forms }): string[] {
-      const logits = output(states).dataSync() as Float32Array; // [words, classes]
-      const n = names.length;
-      return forms.map((form, i) => bestValue(logits.subarray(i * n, (i + 1) * n), form));
-    },
-  };
-}
+  score(sentences: readonly Sentence[], noise?: Random): States {
+    const { encoded } = this.inventory;
+    const kept = encoded ? [keptStates(sentences, layoutOf(sentences).rows, encoded)] : [];
+    const relations = sentences.flatMap(({ parsed }) => parsed?.relations ?? []);
+    return this.over(kept, sentences, relations, noise);
+  }
 
-export const annotator: Architecture<Annotation, AnnotatorSettings, Classes> = {
-  settings: AnnotatorSettings,
-  inventory: Classes,
-  fit(gold, sentences): Classes {
+  /** @param encoded the parser's states for these sentences, each [rows, its width] */
+  over(
+    encoded: readonly tf.Tensor[],
+    sentences: readonly Sentence[],
+    relations: readonly string[],
+    noise?: Random,
+  ): States {
+    const layout = layoutOf(sentences);
+    const drop = (x: tf.Tensor): tf.Tensor => dropout(x, this.settings.dropout, noise);
+    const own = this.words.embed(sentences, noise);
+    const read = this.#narrow && relu(this.#narrow(drop(tf.concat([...encoded], 1))));
+    const x = drop(read ? tf.concat([own, read], 1) : own);
+    // The heads see a word's own vector too, since its ending says most about its lemma.
+    const both = tf.concat([...this.#encode(x, layout, noise).slice(-1), x], 1);
     const forms = sentences.flatMap(({ words }) => words);
-    return Object.fromEntries(
-      columnsOf(gold).map((column) => [column, distinct(classesOf(column, gold, forms).classes)]),
-    );
-  },
-  extend(known, found): Classes {
-    const grown = columnsOf([found]).map((
-      name,
-    ) => [name, extended(known[name] ?? [], found[name]!)]);
-    return { ...known, ...Object.fromEntries(grown) };
-  },
-  build(settings, classes, words, parameters): Model<Annotation, States> {
-    const encode = biLstm(parameters.scope("lstm"), words.width, settings);
-    const width = 2 * settings.hidden + words.width;
-    const heads = new Map(
-      columnsOf([classes]).map((column) => [
-        column,
-        classifier(column, classes[column]!, parameters.scope(column), width),
-      ]),
-    );
-    return {
-      score(sentences, noise): States {
-        const layout = layoutOf(sentences);
-        const x = dropout(words.embed(sentences, noise), settings.dropout, noise);
-        // The heads see a word's own vector too, since its ending says most about its lemma.
-        const both = tf.concat([encode(x, layout, noise).at(-1)!, x], 1);
-        const forms = sentences.flatMap(({ words }) => words);
-        return { layout, forms, states: gather(both, indices(layout.innerRows())) };
-      },
-      loss(scores, gold, batch): tf.Tensor {
-        const losses = columnsOf(gold).map((column) => heads.get(column)!.loss(scores, gold));
-        return tf.mul(losses.reduce((a, b) => add(a, b)), 1 / batch.words);
-      },
-      decode(scores): Annotation[] {
-        const { layout } = scores;
-        const annotations: Annotation[] = layout.lengths.map(() => ({}));
-        for (const [column, head] of heads) {
-          for (const [s, values] of layout.splitInner(head.values(scores)).entries()) {
-            annotations[s][column] = values;
-          }
-        }
-        return annotations;
-      },
-    };
-  },
-};
+    return { layout, forms, relations, states: gather(both, indices(layout.innerRows())) };
+  }
 
-/** A head chooses one class for each word, and fills one column. */
-interface Head {
-  /** The class of a word that has this value. */
-  classOf(value: string, form: string): string;
-  /** The value that a class gives a word, if it can be that word's. */
-  reader(name: string): (form: string) => string | undefined;
-  /** The value of a word that no class fits. */
-  otherwise(form: string): string;
+  /** A value that is missing, from a word or from its whole sentence, is left out. */
+  loss(
+    { layout, forms, states }: States,
+    gold: readonly Annotation[],
+    batch: BatchFacts,
+  ): tf.Tensor {
+    const losses = [...this.#heads].flatMap(([column, { output, ids }]) => {
+      const values = gold.flatMap((all, s) => all[column] ?? Array(layout.wordCounts[s]).fill(""));
+      const places = [...values.keys()]
+        .filter((i) => values[i] !== "" && !isMissing(column, values[i], forms[i]));
+      if (places.length === 0) return [];
+      const classes = places.map((i) =>
+        column === "lemma" ? this.#lemmatiser.classOf(forms[i], values[i]) : ids.get(values[i])!
+      );
+      const own = places.length < forms.length ? gather(states, indices(places)) : states;
+      return crossEntropy(output(own), classes);
+    });
+    return tf.mul(losses.reduce((a, b) => add(a, b), tf.mul(tf.sum(states), 0)), 1 / batch.words);
+  }
+
+  decode({ layout, forms, relations, states }: States): Annotation[] {
+    const { inventory } = this;
+    const rowsOf = (column: Column): (word: number) => Float32Array => {
+      const scores = this.#heads.get(column)!.output(states).dataSync<"float32">();
+      const { length } = inventory[column]!;
+      return (word) => scores.subarray(word * length, (word + 1) * length);
+    };
+    const columns = TAG_COLUMNS.filter((column) => inventory[column]);
+    const rows = columns.map(rowsOf);
+    const chosen = forms.map((_, i) => this.#agree(rows.map((row) => row(i)), relations[i]));
+    const all: Annotation = Object.fromEntries(
+      columns.map((column, c) => [column, chosen.map((classes) => inventory[column]![classes[c]])]),
+    );
+    const given = columnsGiven(inventory);
+    if (given.includes("lemma")) {
+      const row = rowsOf("lemma");
+      all.lemma = forms.map((form, i) =>
+        this.#lemmatiser.lemmaOf(form, all.upos?.[i] ?? "_", row(i))
+      );
+    }
+    const cut = given.map((column) => layout.splitInner(all[column]!));
+    return layout.lengths.map((_, s) =>
+      Object.fromEntries(given.map((column, c) => [column, cut[c][s]]))
+    );
+  }
 }
 
-const VALUES: Head = {
-  classOf: (value) => value,
-  reader: (name) => () => name,
-  otherwise: () => "_",
-};
-
-const SCRIPTS: Head = {
-  classOf: (lemma, form) => JSON.stringify(scriptFor(form, lemma)),
-  reader(name): ReturnType<Head["reader"]> {
-    const script = JSON.parse(name);
-    return (form) => applyScript(script, form);
-  },
-  otherwise: (form) => form,
-};
-
-/** A word's features are one class together, so no set is given that the treebank never has. */
-const HEADS: Record<Column, Head> = {
-  upos: VALUES,
-  xpos: VALUES,
-  feats: VALUES,
-  lemma: SCRIPTS,
+export const annotator: Blueprint<Annotation, AnnotatorSettings, Inventory> = {
+  settings: AnnotatorSettings,
+  inventory: Inventory,
+  build: (...parts) => new Annotator(...parts),
 };
