@@ -99,7 +99,7 @@ const WELL_ATTESTED = 3;
 const SLIP = 10;
 /** What a script's score gains if its result is a lemma of the treebank. Chosen on dev. */
 const KNOWN_BONUS = 3;
-const ADDRESS = /^(\w+:\/\/|www\.)|\w@\w/i;
+const ADDRESS = /^(\w+:\/\/|www\.)/i;
 
 const keyOf = (form: string): string => form.normalize().replaceAll("’", "'");
 
@@ -223,7 +223,8 @@ export class Lemmatiser {
     const lower = CASINGS.lower(form, this.lemmas.locale);
     const seen = this.#dictionary.of(upos).ofForm;
     // A name keeps its capitals, so only its own spelling tells its lemma.
-    const own = seen.get(form) ?? (upos === "PROPN" ? undefined : seen.get(lower)) ?? [];
+    const own = seen.get(form) ?? (upos === "PROPN" ? [] : seen.get(lower) ?? [])
+      .flatMap((lemma) => [lemma, CASINGS.capital(lemma, this.lemmas.locale)]);
     const { lemmas, ofForm } = this.#lexicon.of(upos);
     const irregular = ofForm.get(lower);
     if (!irregular) return own;
@@ -243,7 +244,7 @@ export class Lemmatiser {
       const lemma = applyScript(script, form, locale);
       if (lemma === undefined) continue;
       const lowered = CASINGS.lower(lemma, locale);
-      const isWord = seen.has(lemma) || words.has(lowered);
+      const isWord = seen.has(lemma) || words.has(lowered.slice(lowered.lastIndexOf("-") + 1));
       if (lexicon && !isWord && lowered !== lower) continue;
       const score = scores[id] + (isWord ? KNOWN_BONUS : 0);
       if (score > best.score) best = { score, lemma };
