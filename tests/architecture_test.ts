@@ -46,7 +46,7 @@ Deno.test("a folder of lib imports only from those before it", () => {
 
 Deno.test("a study imports only what a user's file can, and other studies", () => {
   // The registry is no study: it is how the rooms below find them.
-  const exempt = /^studies\/(registry\.ts|english\/|shipped\/)/;
+  const exempt = /^studies\/registry\.ts/;
   const own = IMPORTS.filter(([from]) => roomOf(from) === "studies" && !exempt.test(from));
   assert(own.length > 30);
   const isOpen = (to) => ["mod.ts", "parts.ts", "studies"].includes(roomOf(to)) && !exempt.test(to);

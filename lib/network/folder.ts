@@ -65,7 +65,7 @@ export async function checkModel(folder: string, name = folder): Promise<void> {
   checkWeights(card, await fileDigest(join(folder, WEIGHTS)), name);
 }
 
-/** In a joint model, it is that of the language of `corpus`. */
+/** With `corpus`, it is that of one treebank of a joint model. */
 export async function writeCalibration(
   folder: string,
   calibration: Calibration,
@@ -75,5 +75,5 @@ export async function writeCalibration(
   const languages = card.languages?.map((one) =>
     one.corpus === corpus ? { ...one, calibration } : one
   );
-  await writeCard(folder, { ...card, ...(languages ? { languages } : { calibration }) });
+  await writeCard(folder, { ...card, ...(corpus && languages ? { languages } : { calibration }) });
 }

@@ -50,9 +50,10 @@ export type Examples = Pick<Dataset, "examples" | "treebanks" | "exponent">;
 export async function corpusOf<T extends Task>(
   task: T,
   spec: RunSpec,
+  tell?: (note: string) => void,
 ): Promise<Filtered<TreeOf[T]>> {
   const functionTags = spec.task === "constituency" ? spec.functionTags : undefined;
-  const { corpus, leftOut } = await readCorpus(task, spec.corpus, functionTags);
+  const { corpus, leftOut } = await readCorpus(task, spec.corpus, functionTags, tell);
   if (leftOut > 0 && longOnes(corpus.train.map(wordsIn)).length === 0) {
     throw new ParselabError(
       `${leftOut} training sentence(s) are also in dev or test, which leaves none of ` +
@@ -174,7 +175,7 @@ async function jointDataset(spec: RunSpec, joint: JointSettings): Promise<Datase
 /** A run's examples with nothing trained for them: gold tags stand for predicted, and no teacher parses. */
 export async function trialExamples(spec: RunSpec): Promise<Examples> {
   if (spec.task === "constituency" && spec.joint) return await jointDataset(spec, spec.joint);
-  const { corpus } = await corpusOf(spec.task, spec);
+  const { corpus } = await corpusOf(spec.task, spec, () => {});
   const tagsOf = ({ words }: DependencyTree): string[] | undefined =>
     "tagger" in spec && spec.tagger ? words.map(({ upos }) => upos) : undefined;
   const exampleOf = (tree: AnyTree): Example<unknown> =>

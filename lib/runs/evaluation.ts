@@ -6,6 +6,7 @@ import type { AnyTree } from "../evaluate/calibration.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import { weightsDigest } from "../network/folder.ts";
 import { shippedFolder } from "../network/shipped.ts";
+import type { ParsingProducts } from "../network/stored.ts";
 import type { OpenModel } from "../parsing/model.ts";
 import { sum } from "../support/arrays.ts";
 import { fixedSample, Random } from "../support/random.ts";
@@ -39,6 +40,8 @@ interface OnUnused extends EvaluationBase {
 
 export interface OfShipped extends EvaluationBase {
   readonly shipped: string;
+  /** Single precision by default, which gives the same trees on every processor. */
+  readonly products?: ParsingProducts;
   readonly sample?: number;
   /** How it is given the sentences. It gets gold tokens, unless the text is `raw`. */
   readonly text?: "as-written" | keyof typeof CASINGS | "run-together" | "raw";
@@ -109,10 +112,9 @@ export function runTogether(trees: readonly Phrase[]): Phrase[] {
   return runs.map((children) => ({ label: trees[0].label, children: [{ label: "S", children }] }));
 }
 
-/** In single precision, which every processor has. */
-async function open(names: string[]): Promise<OpenModel> {
+async function open(names: string[], products: ParsingProducts = "single"): Promise<OpenModel> {
   const { openEnsemble, openModel } = await import("../parsing/named.ts");
-  return await (names.length === 1 ? openModel(names[0], "single") : openEnsemble(names, "single"));
+  return await (names.length === 1 ? openModel(names[0], products) : openEnsemble(names, products));
 }
 
 async function scoreMembers({ members, corpus, sample }: OfMembers): Promise<Scores> {
@@ -146,9 +148,11 @@ async function domainSizes(corpus: string): Promise<Scores["domains"]> {
   return Object.fromEntries(domains.map(([name, trees]) => [name, trees.length]));
 }
 
-async function scoreShipped({ shipped, corpus, sample, text }: OfShipped): Promise<Scores> {
-  using model = await open([shipped]);
-  const parser = model.in();
+async function scoreShipped(
+  { shipped, corpus, sample, text, products }: OfShipped,
+): Promise<Scores> {
+  using model = await open([shipped], products);
+  const parser = model.in(corpus);
   let gold = fixedSample((await loadCorpus(parser.task, corpus)).test, sample);
   if (text === "capitals" || text === "lower-case") gold = gold.map((tree) => recased(tree, text));
   if (parser.task === "dependency") {

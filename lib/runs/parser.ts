@@ -104,10 +104,11 @@ async function trainAndScore(run: Run, folder: string, watch: Watch): Promise<vo
     networks,
     languages,
   };
+  notify("Storing the parser, and scoring it.");
   await writeModel(folder, model, spec.precision);
   const heldOut = typeof corpus === "string" ? corpus : { ...corpus, train: undefined };
   // A joint model's languages are calibrated on request, since that costs as much as a short run.
-  const calibration = languages ? undefined : await calibrate(folder, heldOut);
+  const calibration = treebanks ? undefined : await calibrate(folder, heldOut);
   await writeRecord(join(folder, "record.json"), {
     format: RECORD_FORMAT,
     hash,
@@ -175,7 +176,11 @@ export async function withParts(
     let trees: Corpus<DependencyTree> | undefined;
     for (const role of ADDED) {
       const spec = specs[role];
-      if (spec) trees ??= (await corpusOf(own.spec.task, own.spec)).corpus as Corpus<DependencyTree>;
+      if (spec) {
+        trees ??= (await corpusOf(own.spec.task, own.spec, () => {})).corpus as Corpus<
+          DependencyTree
+        >;
+      }
       const learned = spec && await trainPartOf(own, role, spec, trees!, watch, { base, parser });
       // What is not trained here is kept from the model that this one goes on from.
       const network = learned?.network ?? base?.networks[role];
@@ -210,7 +215,7 @@ async function assemble(
     ...parser.record,
     companions: parts,
     segmentation,
-    ...isWhole ? await scoreWhole(folder, (await corpusOf(spec.task, spec)).corpus) : {},
+    ...isWhole ? await scoreWhole(folder, (await corpusOf(spec.task, spec, () => {})).corpus) : {},
   });
 }
 

@@ -18,12 +18,13 @@ import { validate, type z } from "../support/schema.ts";
 import type { Tagging } from "../train/jackknife.ts";
 import type { Home } from "../train/part.ts";
 import type { Watch } from "../train/progress.ts";
+import { scheduleOf } from "../train/schedule.ts";
 import type { Segmenting } from "../train/segmenting.ts";
 import { type Annotation, annotationOf } from "../treebank/annotation.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
 import { resolveWords } from "../words/kinds.ts";
 import { baseCard, CONTINUING_RATE } from "./base.ts";
-import { withChanges } from "./changes.ts";
+import { withChanges, withSteps } from "./changes.ts";
 import { hashOf, TRAINING_REVISION } from "./hash.ts";
 import type { Run } from "./identify.ts";
 import { provenance } from "./provenance.ts";
@@ -161,6 +162,33 @@ export function specifyParts(
     annotator: specified("annotator", annotate),
     segmenter: specified("segmenter", segment),
   };
+}
+
+/** The steps a second that a small network is taken to make, when a budget is in minutes. */
+export const PART_STEPS_A_SECOND = 20;
+
+/**
+ * A run and its parts, none of which trains for more than `steps`, unless its schedule was `set`.
+ *
+ * @param trees the size of the training set
+ */
+export function withinBudget(
+  spec: RunSpec,
+  parts: PartSpecs,
+  steps: number,
+  trees: number,
+  set: Changes = {},
+): [RunSpec, PartSpecs] {
+  const cut = <Spec extends Specs[Role]>(role: Role, own?: Spec | null): Spec | undefined => {
+    if (!own) return;
+    const isSet = Object.keys(set).some((path) => path.startsWith(`${role}.training.schedule`));
+    const planned = scheduleOf(own.training, Math.ceil(trees / own.training.batchSentences)).steps;
+    return isSet || planned! <= steps ? own : withSteps(own, steps);
+  };
+  return [
+    spec.task === "dependency" ? { ...spec, tagger: cut("tagger", spec.tagger) ?? null } : spec,
+    { annotator: cut("annotator", parts.annotator), segmenter: cut("segmenter", parts.segmenter) },
+  ];
 }
 
 export function partHash<R extends Role>(

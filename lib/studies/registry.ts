@@ -11,7 +11,7 @@ import { ParselabError, quote } from "../support/errors.ts";
 import { studies as across } from "./across_papers/study.ts";
 import { studies as baselines } from "./baselines/study.ts";
 import { studies as ablations } from "./dependency_ablations/study.ts";
-import { studies as english } from "./english/study.ts";
+import { studies as english } from "./shipped/study.ts";
 import { studies as joint } from "./joint_vs_monolingual/study.ts";
 import { studies as pairs } from "./pair_matrix/study.ts";
 import { studies as pretraining } from "./pretraining_comparison/study.ts";

@@ -9,7 +9,7 @@ import {
   reliability,
   wordsIn,
 } from "../evaluate/calibration.ts";
-import { writeCalibration } from "../network/folder.ts";
+import { readCard, writeCalibration } from "../network/folder.ts";
 import { openModel } from "../parsing/named.ts";
 import { argMax, range } from "../support/arrays.ts";
 import { Random } from "../support/random.ts";
@@ -40,8 +40,15 @@ export async function calibrate(
   language?: string,
   tell?: (note: string) => void,
 ): Promise<Calibration> {
-  using model = await openModel(folder, "single");
-  const own = model.about.languages && typeof corpus === "string" ? corpus : undefined;
+  using model = await openModel(folder, (await readCard(folder)).products ?? "single");
+  const { languages } = model.about;
+  // Relations are the same in every language, so a dependency parser has one temperature.
+  const isShared = model.about.task === "dependency";
+  const own = isShared
+    ? languages?.[0].corpus
+    : languages && typeof corpus === "string"
+    ? corpus
+    : undefined;
   const opened = model.in(language ?? own);
   const { task, analyser, functionTags } = opened;
   const { dev, test } = (await readCorpus(task, corpus, functionTags, tell)).corpus;
@@ -67,6 +74,6 @@ export async function calibrate(
     dev: judged(dev),
     ...(test.length > 0 && { test: judged(test) }),
   };
-  await writeCalibration(folder, calibration, opened.language?.corpus);
+  await writeCalibration(folder, calibration, isShared ? undefined : opened.language?.corpus);
   return calibration;
 }

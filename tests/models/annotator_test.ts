@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
 import fc from "npm:fast-check@4.3.0";
-import { applyScript, scriptFor } from "../../lib/models/annotator/scripts.ts";
+import { applyScript, scriptFor } from "../../lib/models/annotator/lemmas.ts";
 import { formatConllu, loadParser, parseConll, ParselabError, train } from "../../lib/mod.ts";
 import { range } from "../../lib/support/arrays.ts";
 import { Random } from "../../lib/support/random.ts";

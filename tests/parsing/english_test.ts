@@ -3,7 +3,7 @@ import { leaves, loadParser } from "../../lib/mod.ts";
 import { SHIPPED, shippedFolder } from "../../lib/network/shipped.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { findRecord } from "../../lib/runs/store.ts";
-import { byDomain } from "../../lib/studies/english/figures.ts";
+import { byDomain } from "../../lib/studies/shipped/figures.ts";
 import { recordedResults } from "../../lib/studies/registry.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";

@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "#assert";
-import { byDomain } from "../../lib/studies/english/figures.ts";
+import { byDomain } from "../../lib/studies/shipped/figures.ts";
 
 Deno.test("domains are scored apart, and their mean weighs them alike", () => {
   const scored = (matched) => ({

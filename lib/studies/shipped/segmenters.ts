@@ -1,0 +1,1 @@
+export const SEGMENTERS: Record<string, object> = {};
