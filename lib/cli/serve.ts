@@ -90,6 +90,6 @@ export async function serve(name: string, flags: Flags): Promise<void> {
   using opened = await openModel(name);
   // Without the flag, each request to a model of many languages names its own.
   if (flags.language !== undefined) inLanguage(opened, flags.language);
-  const settings = settingsOf({ ...flags, json: true }, opened.parsers[0].task, notify);
+  const settings = settingsOf({ ...flags, json: true }, opened.about.task, notify);
   for await (const line of linesOf(Deno.stdin.readable)) print(replyTo(line, opened, settings));
 }

@@ -12,8 +12,6 @@ import { userPath } from "../support/paths.ts";
 import { validate, z } from "../support/schema.ts";
 import type { Claim } from "./claims.ts";
 
-export type { Rivals } from "./claims.ts";
-
 export interface Labelled {
   /** The row of the table that it belongs to. A row has a run for each of its seeds. */
   readonly row: string;

@@ -235,9 +235,13 @@ export async function ensembleOf(
   }
   const decoding = members[0].code.decoding(members.map(({ model }) => model));
   const origins = members.map(({ training }) => training);
-  const all = (key: "run" | "corpus"): string =>
+  const all = (key: "run" | "corpus" | "licence" | "credit"): string =>
     [...new Set(origins.map((origin) => origin[key]))].join("; ");
-  const training = provenanceOf(all("run"), all("corpus"), origins.flatMap(sourcesOf));
+  const training = {
+    ...provenanceOf(all("run"), all("corpus"), origins.flatMap(sourcesOf)),
+    licence: all("licence"),
+    credit: all("credit"),
+  };
   const analyser = withProducts(analyserOf<unknown, Phrase>(decoding, phraseSteps), products);
   const about = { task: "constituency", training } as const;
   return new OpenModel(about, () => ({ ...about, analyser, predicts: [] }), networks.move());

@@ -3,7 +3,7 @@ import type { Corpus } from "../corpora/corpus.ts";
 import { percent } from "../evaluate/counts.ts";
 import { extendTags, TAG_COLUMNS, tagsIn } from "../models/annotator/agreement.ts";
 import type { AnnotatorSpec } from "../models/annotator/entry.ts";
-import { extendLemmas, lemmasIn } from "../models/annotator/lemmas.ts";
+import { extendLemmas, Lemmas, lemmasIn } from "../models/annotator/lemmas.ts";
 import { annotator, type Inventory, isMissing } from "../models/annotator/model.ts";
 import { wordNet } from "../models/annotator/wordnet.ts";
 import { type Network, openNetwork } from "../models/network.ts";
@@ -81,6 +81,22 @@ async function inventoryOf(
   return { ...tags, ...lemmas, ...lemmas && isEnglish && { lexicon: await wordNet() } };
 }
 
+/** An annotator without some of its heads. */
+function without({ description, weights }: StoredNetwork, withheld: Column[]): StoredNetwork {
+  const gone: string[] = withheld.includes("lemma")
+    ? [...withheld, ...Lemmas.keyof().options]
+    : withheld;
+  const kept = Object.entries(description.inventory as Inventory).filter(([key]) =>
+    !gone.includes(key)
+  );
+  return {
+    description: { ...description, inventory: { ...Object.fromEntries(kept), withheld } },
+    weights: new Map(
+      [...weights].filter(([name]) => !withheld.some((one) => name.startsWith(`${one}.`))),
+    ),
+  };
+}
+
 export async function trainAnnotator(
   spec: AnnotatorSpec,
   place: Home,
@@ -132,10 +148,7 @@ export async function trainAnnotator(
       const weak = accuracies(network, dev).filter(([, score]) =>
         score < (spec.leastAccuracy ?? 0)
       );
-      if (weak.length === 0) return stored;
-      const withheld = weak.map(([column]) => column);
-      const inventory = { ...stored.description.inventory as Inventory, withheld };
-      return { ...stored, description: { ...stored.description, inventory } };
+      return weak.length === 0 ? stored : without(stored, weak.map(([column]) => column));
     },
   }, watch);
   return { network };

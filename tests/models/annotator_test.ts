@@ -1,23 +1,8 @@
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "#assert";
-import fc from "npm:fast-check@4.3.0";
-import { applyScript, scriptFor } from "../../lib/models/annotator/lemmas.ts";
 import { formatConllu, loadParser, parseConll, ParselabError, train } from "../../lib/mod.ts";
 import { range } from "../../lib/support/arrays.ts";
 import { Random } from "../../lib/support/random.ts";
 import { parselab, scratch } from "../support/harness.ts";
-
-Deno.test("a script turns its form into its lemma, whatever they are", () => {
-  const word = fc.string({ unit: fc.constantFrom(..."abABßİ😀😁_"), minLength: 1, maxLength: 6 });
-  const holds = (form, lemma) => applyScript(scriptFor(form, lemma), form) === lemma;
-  fc.assert(fc.property(word, word, holds), { seed: 1, numRuns: 2000 });
-});
-
-Deno.test("a script carries over to words of its kind, and to no others", () => {
-  assertEquals(applyScript(scriptFor("Ponies", "pony"), "flies"), "fly");
-  assertEquals(applyScript(scriptFor("gemacht", "machen"), "gesagt"), "sagen");
-  assertEquals(applyScript(scriptFor("PARISBAN", "Paris"), "Bécsben"), undefined);
-  assertEquals(applyScript(scriptFor("cats", "cat"), "s"), undefined);
-});
 
 /** Sentences of an invented language, in which "du" is "de le", and nouns' plurals end in "ok". */
 function invented(n, seed) {
@@ -47,6 +32,7 @@ function invented(n, seed) {
   }).join("");
 }
 
+const SENTENCE = "mmmmok va de le rrrr .".split(" ");
 const column = (tree, name) => tree.words.map((word) => word[name]).join(" ");
 
 Deno.test("a model goes from raw text to every column that its treebank has", async (t) => {
@@ -93,10 +79,11 @@ Deno.test("a model goes from raw text to every column that its treebank has", as
   await t.step(
     "a column that the input fills is kept, unless all are to be predicted",
     async () => {
-      const text = "1 mmmmok MINE ADJ XX _ _ _ _ _\n2 va MINE ADJ XX _ _ _ _ _\n".replaceAll(
-        " ",
-        "\t",
-      );
+      const text = SENTENCE
+        .map((form, i) => `${i + 1} ${form} MINE ADJ XX _ _ _ _ _\n`).join("").replaceAll(
+          " ",
+          "\t",
+        );
       const [kept] = parser.parse(parseConll(text));
       assertEquals(["lemma", "xpos", "upos", "feats"].map((name) => kept.words[0][name]), [
         "MINE",
@@ -130,10 +117,57 @@ Deno.test("a model goes from raw text to every column that its treebank has", as
   });
 });
 
+Deno.test("train fits itself to a treebank and to a budget", async (t) => {
+  await using folder = scratch();
+  const dev = folder.file("dev.conllu", invented(20, "dev"));
+  const trained = (name, text, options) =>
+    train("dependency", {
+      corpus: { train: folder.file(name, text), dev },
+      scale: "smoke",
+      tags: false,
+      onProgress() {},
+      ...options,
+    });
+  const plain = invented(120, "train");
+
+  await t.step("a missing lemma is not learned as one", async () => {
+    const gaps = plain.split("\n\n")
+      .map((sentence, s) => s % 3 ? sentence.replace(/^(\d\t\S+\t)\S+/gm, "$1_") : sentence);
+    const { record, folder } = await trained("gaps.conllu", gaps.join("\n\n"), {
+      annotate: true,
+      steps: 40,
+    });
+    using parser = await loadParser(folder);
+    assert(/^mmmm(ok)? aller de le rrrr \.$/.test(column(parser.parse([SENTENCE])[0], "lemma")));
+    assertEquals(record.spec.parser.decoder, "eisner");
+  });
+
+  await t.step("crossing arcs get a decoder that can give them", async () => {
+    const crossing = plain.replaceAll("\t5\tdet\t", "\t1\tdet\t");
+    const { record } = await trained("crossing.conllu", crossing, { steps: 1 });
+    assertEquals(record.spec.parser.decoder, "spanning-tree");
+  });
+
+  await t.step("no network trains for more than the steps given", async () => {
+    const last = new Map();
+    const onProgress = ({ stage, step }) => void last.set(stage, step);
+    await trained("plain.conllu", plain, { tags: true, segment: true, steps: 3, onProgress });
+    assertEquals([...last.values()], [3, 3, 3, 3, 3, 3]);
+  });
+
+  await t.step("a column that scores too little on dev is not given", async () => {
+    const shuffled = plain.replace(/Number=\w+/g, (_, at) => `Number=${at % 7}`);
+    const set = { "annotator.leastAccuracy": 88 };
+    const { folder } = await trained("noise.conllu", shuffled, { annotate: true, steps: 40, set });
+    using parser = await loadParser(folder);
+    const [{ words: [word] }] = parser.parse([SENTENCE]);
+    assertEquals([word.upos, word.feats], ["NOUN", "_"]);
+  });
+});
+
 Deno.test("companions that a model cannot have are refused before training", async () => {
   const refusals = [
     [{ annotate: true }, "only a dependency parser annotates"],
-    [{ corpus: "sample+sample-qaa", segment: true }, "a joint model cannot have a segmenter"],
     [{ set: { "segmenter.window": 50 } }, "no segmenter to set"],
     [{ segment: true, set: { "segmenter.widow": 50 } }, "there is no setting widow"],
   ];

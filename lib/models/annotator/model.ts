@@ -21,13 +21,13 @@ export const Inventory = z.object({
   ...Lemmas.shape,
   /** The width of the parser's states. Without it, the annotator reads only its own words. */
   encoded: count.optional(),
-  /** The columns that it learned too badly to give. */
+  /** The columns that it learned too badly, and has no heads for. */
   withheld: z.array(z.enum(ANNOTATIONS)).optional(),
 });
 export type Inventory = z.infer<typeof Inventory>;
 
 export function columnsGiven(inventory: Inventory): Column[] {
-  return ANNOTATIONS.filter((column) => inventory[column] && !inventory.withheld?.includes(column));
+  return ANNOTATIONS.filter((column) => inventory[column]);
 }
 
 /** `_` is a word's features, or its XPOS, where it has none. In the other columns it is a gap. */

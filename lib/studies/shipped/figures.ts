@@ -222,6 +222,9 @@ const UDPIPE: Record<string, readonly [tokens: number, text: number]> = {
   no: [93.5, 92.8],
 };
 
+/** Its published F1 for words in raw text, where spaces do not settle them. */
+const UDPIPE_WORDS = { he: 88.56, ja: 96.17, th: 87.14, tr: 96.57, vi: 86.06, zh: 90.13 };
+
 export async function manyLanguages(): Promise<kit.Table> {
   const [[, records]] = scoringsOf(await recorded("many_languages"));
   const lines = kit.corporaIn(kit.MANY.dependency).map((id) => {
@@ -233,8 +236,8 @@ export async function manyLanguages(): Promise<kit.Table> {
       "UDPipe 2": UDPIPE[code][0],
       "LAS, raw": raw.las,
       "UDPipe 2, raw": UDPIPE[code][1],
-      "words, raw": raw.words,
-      "sentences, raw": raw.sentences,
+      words: raw.words,
+      sentences: raw.sentences,
     };
   }).sort((a, b) => a.language < b.language ? -1 : 1);
   const means = Object.keys(lines[0]).slice(1)
@@ -243,6 +246,18 @@ export async function manyLanguages(): Promise<kit.Table> {
     [...lines, { language: "mean", ...Object.fromEntries(means) }],
     "Test scores of multi-dependency, beside UDPipe 2's published LAS",
   );
+}
+
+export async function hardWords(): Promise<kit.Table> {
+  const [[, records]] = scoringsOf(await recorded("many_languages"));
+  const lines = kit.corporaIn(kit.MANY.dependency).flatMap((id) => {
+    const { code, language } = kit.corpusFacts(id)!;
+    const published: number | undefined = Object(UDPIPE_WORDS)[code];
+    return published
+      ? { language, ours: scoresOn(records, id, "raw").words, "UDPipe 2": published }
+      : [];
+  });
+  return table(lines, "F1 for words in raw text, beside UDPipe 2's published figure");
 }
 
 export function rewritten(results: Results): Promise<kit.Table> {
