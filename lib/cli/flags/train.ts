@@ -1,5 +1,6 @@
 /** The arguments of `train`, `pretrain` and `calibrate`. */
 import { type Command, Option } from "npm:commander@15.1.0";
+import { INPUT_FORMATS } from "../../treebank/formats.ts";
 import { choice, collect, json, numberFrom, punct, scale } from "./common.ts";
 
 const conventions = (): Option =>
@@ -13,7 +14,7 @@ const input = (): Option =>
   choice(
     "--input <format>",
     "the text's, as for `parse` (default: by each file's ending or its first lines)",
-    ..."text lines tokens jsonl csv conllu brackets".split(" "),
+    ...INPUT_FORMATS,
   );
 const field = (): Option =>
   new Option("--field <name>", "the field of jsonl or csv that holds the text (default: text)");

@@ -1,4 +1,4 @@
-/** Takes each file's sentences to the parser in lots, and writes their results in order. */
+/** Takes each file's sentences to the parser in batches, and writes their results in order. */
 import type { Opened } from "../../parsing/model.ts";
 import { splitterOf } from "../../parsing/splitter.ts";
 import { ParselabError } from "../../support/errors.ts";
@@ -11,11 +11,11 @@ import { type Item, readerOf } from "./readers.ts";
 import type { Settings } from "./settings.ts";
 import { type Entry, resultsOf, type Writer } from "./writers.ts";
 
-/** The first trees go out at once; later sentences are parsed in larger, quicker lots. */
-const FIRST_LOT = 8;
-const LOT_TREES = 4000;
-/** Small files share a lot, until it has this many sentences. */
-const WORTH_A_LOT = 256;
+/** The first trees go out at once; later sentences are parsed in larger, quicker batches. */
+const FIRST_BATCH = 8;
+const BATCH_TREES = 4000;
+/** Small files share a batch, until it has this many sentences. */
+const SHARED_BATCH = 256;
 /** Results are written whenever they come to so many characters. */
 const WRITE_AT = 2 ** 20;
 
@@ -39,7 +39,7 @@ function filledColumns(tree: DependencyTree): string[] {
 
 export class Job {
   #waiting: Entry[] = [];
-  readonly #lot: number;
+  readonly #batch: number;
   /** The columns in which CoNLL-U input has had a value. */
   readonly #filled = new Set<string>();
   #sentences = 0;
@@ -54,7 +54,7 @@ export class Job {
     private readonly writer: Writer,
     private readonly write: (text: string) => void,
   ) {
-    this.#lot = LOT_TREES / (settings.k ?? 1);
+    this.#batch = BATCH_TREES / (settings.k ?? 1);
     // A model that cannot give what the flags ask for says so before any input is read.
     resultsOf(model, [], settings);
   }
@@ -68,7 +68,7 @@ export class Job {
         previous = item;
       }
       // Whoever writes to a pipe may be waiting for the answer.
-      if (file.size === undefined || this.#waiting.length >= WORTH_A_LOT) this.#flush();
+      if (file.size === undefined || this.#waiting.length >= SHARED_BATCH) this.#flush();
     }
     if (!previous) this.progress.tell(`${sourceName(file.path)} holds no sentence.`);
   }
@@ -123,8 +123,8 @@ export class Job {
     const document = item.fields ? `${file ?? "line"}:${item.line}` : file;
     const opens = first ? document : undefined;
     this.#waiting.push({ ...item, tree, fault, opens, number: this.#sentences, file });
-    const lot = this.#written === 0 ? Math.min(FIRST_LOT, this.#lot) : this.#lot;
-    if (this.#waiting.length >= lot) this.#flush();
+    const batch = this.#written === 0 ? Math.min(FIRST_BATCH, this.#batch) : this.#batch;
+    if (this.#waiting.length >= batch) this.#flush();
   }
 
   #refuse(message: string, hint = ""): void {
