@@ -196,7 +196,10 @@ Deno.test("a script without capitals goes on over short lines, but not after a h
 
 Deno.test("control characters are spaces, and U+2029 ends a paragraph", () => {
   for (const language of ["en", "fr"]) {
-    assertEquals(split("a\x85b \x1c c\0d \u200b e\u2029f", language), ["a b c d e", "f"]);
+    assertEquals(split("\x1b[1ma\x1b[0m\x85b \x1c c\0d \u200b e\u2029f", language), [
+      "a b c d e",
+      "f",
+    ]);
   }
 });
 

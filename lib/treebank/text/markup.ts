@@ -3,7 +3,7 @@ import { Parser } from "npm:htmlparser2@12.0.0";
 import { frontmatter } from "npm:micromark-extension-frontmatter@2.0.0";
 import { gfm } from "npm:micromark-extension-gfm@3.0.0";
 import { parse, postprocess, preprocess } from "npm:micromark@4.0.3";
-import { errorAt } from "../../support/errors.ts";
+import { errorAt, notify } from "../../support/errors.ts";
 import type { Format } from "../../support/lines.ts";
 import { placeOf, settingOf, type Tokens } from "../sentence.ts";
 import { codePointsIn } from "./splitter.ts";
@@ -36,7 +36,7 @@ const BLOCKS = setOf(`address article aside blockquote body button caption cente
 const UNSEEN = setOf("title script style template noscript iframe svg math rt rp");
 
 /** @param offset that of `html` in the file */
-function readHtml(html: string, prose: Prose, offset = 0): void {
+function readHtml(html: string, prose: Prose, offset: number): void {
   const open = [{ unseen: false, verbatim: false }];
   const part = (name: string): void =>
     prose.add(BLOCKS.has(name) ? PARAGRAPH : "", offset + parser.startIndex);
@@ -73,9 +73,13 @@ const LEFT_OUT = setOf(`codeFenced codeIndented definition image resource refere
   gfmFootnoteCall gfmFootnoteDefinitionLabel`);
 const MARKDOWN_BLOCKS = setOf("paragraph atxHeading setextHeading tableHeader tableData htmlFlow");
 
-function readMarkdown(source: string, prose: Prose): void {
+function readMarkdown(source: string, prose: Prose, name: string): void {
   const parser = parse({ extensions: [gfm(), frontmatter(["yaml", "toml"])] });
   const events = postprocess(parser.document().write(preprocess()(source, undefined, true)));
+  const indented = events.find(([, { type }]) => type === "codeIndented")?.[1].start.line;
+  if (indented) {
+    notify(`${name}:${indented}: indented lines are code in Markdown, and are left out`);
+  }
   let done = 0;
   for (const [step, { type, start: { offset: start }, end: { offset: end } }] of events) {
     if (step === "exit" || start < done) continue;
@@ -112,7 +116,7 @@ function placedIn(source: string, { starts, ends }: Prose): (sentence: Tokens) =
 /** A document is held whole, and Markdown's reader takes far more time and memory than HTML's. */
 const KINDS = {
   markdown: { read: readMarkdown, megabytes: 2 },
-  html: { read: readHtml, megabytes: 16 },
+  html: { read: (html: string, prose: Prose) => readHtml(html, prose, 0), megabytes: 16 },
 };
 
 /** Offsets count as they do in a file of plain text. */
@@ -124,6 +128,7 @@ export function markupFormat(
   return (name, emit) => {
     let source = "";
     return {
+      takesNul: true,
       line(text, line): void {
         source += `${text}\n`;
         if (source.length <= megabytes * 1e6) return;
@@ -132,7 +137,7 @@ export function markupFormat(
       },
       end(): void {
         const prose = new Prose();
-        read(source, prose);
+        read(source, prose, name);
         const place = placedIn(source, prose);
         for (const sentence of split(prose.text)) emit(place(sentence));
       },

@@ -31,8 +31,9 @@ function cutIn(text: string, from: number): number | undefined {
   return CUT.test(text) ? CUT.lastIndex : undefined;
 }
 
-/** Control characters, and invisible ones that stand alone, part words as a space does. */
-const BLANK = /\p{Cc}|(?<![^\s\p{Cc}])[\u00ad\u200b-\u200f\u2060]+(?![^\s\p{Cc}])/gu;
+/** A terminal's colours, control characters and lone invisible ones part words as a space does. */
+const BLANK =
+  /(?!\s)\p{Cc}\[[\d;]*m|\p{Cc}|(?<![^\s\p{Cc}])[\u00ad\u200b-\u200f\u2060]+(?![^\s\p{Cc}])/gu;
 const PARAGRAPH_SEPARATOR = "\u2029";
 const BREAK = /\n[^\n]*\n|\u2029/;
 
