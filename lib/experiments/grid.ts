@@ -1,4 +1,4 @@
-/** A user's own experiment: rows that vary some shared choices, each with every seed. */
+/** A user's own experiment: a whole study, or a grid of rows that vary some shared choices. */
 import { pathToFileURL } from "node:url";
 import type { Task } from "../corpora/catalogue.ts";
 import type { Scale } from "../models/presets.ts";
@@ -8,8 +8,8 @@ import { ParselabError, quote } from "../support/errors.ts";
 import { exists } from "../support/files.ts";
 import { checkOptions } from "../support/options.ts";
 import { validate, z } from "../support/schema.ts";
-import type { Claim, Rivals } from "./claims.ts";
-import { type Experiment, type Study, withSeeds } from "./experiment.ts";
+import type { Claim } from "./claims.ts";
+import { type Experiment, labelOf, type Study, withSeeds } from "./experiment.ts";
 
 export interface Grid extends Omit<Choices, "seed"> {
   /** Names its table. */
@@ -20,11 +20,8 @@ export interface Grid extends Omit<Choices, "seed"> {
   /** 1, 2 and 3 by default. */
   readonly seeds?: readonly number[];
   /** By default, that each later row beats the first. */
-  readonly claims?: readonly (Claim & Rivals)[];
+  readonly claims?: readonly Claim[];
 }
-
-const ROW = "give a row's name";
-const rivals = { better: z.string(ROW), worse: z.string(ROW) };
 
 /** The lists and tables of a user's grid. A notebook checks no types, so each says what to pass. */
 const GridShape = z.looseObject({
@@ -34,14 +31,6 @@ const GridShape = z.looseObject({
     z.looseObject({}, "give what the row changes, or {}"),
     'give each row by its name, as in { baseline: {}, table: { words: "table" } }',
   ),
-  claims: z.array(
-    z.looseObject({
-      claim: z.string("give the claim in words"),
-      ...rivals,
-      longer: z.object(rivals).optional(),
-    }, "give { claim, better, worse }"),
-    "give a list, even of one: [{ claim, better, worse }]",
-  ).optional(),
 });
 
 const GRID_OPTIONS = [
@@ -53,22 +42,22 @@ const GRID_OPTIONS = [
   ...CHOICES.filter((choice) => choice !== "seed"),
 ];
 
+function refuse(name: string, faults: (string | false)[]): void {
+  const fault = faults.find(Boolean);
+  if (fault) throw new ParselabError(`the experiment ${quote(`${name}`)}: ${fault}`);
+}
+
 function gridAt(grid: Grid, scale: Scale): Experiment {
   const { name, task, rows, seeds = [1, 2, 3], claims: declared, ...shared } = grid;
   const names = Object.keys(rows);
   const [first, ...others] = names;
-  const claims: readonly Claim[] = declared ??
+  const claims = declared ??
     others.map((better) => ({ claim: `${better} beats ${first}`, better, worse: first }));
-  const unknown = claims.flatMap((claim) => [claim, claim.longer ?? claim])
-    .flatMap(({ better, worse }) => [better, worse])
-    .find((row) => !names.includes(row!));
-  const fault = [
+  refuse(name, [
     names.length === 0 && "it has no rows",
     names.some((row) => row.includes("@")) && "@ cannot stand in a row's name, as it marks a seed",
     new Set(seeds).size !== (seeds.length || 1) && "its seeds must be one or more, all different",
-    unknown !== undefined && `a claim names ${quote(unknown)}, which is no row`,
-  ].find(Boolean);
-  if (fault) throw new ParselabError(`the experiment ${quote(`${name}`)}: ${fault}`);
+  ]);
   return {
     claims,
     runs: Object.entries(rows).flatMap(([row, own]) => {
@@ -84,7 +73,7 @@ function gridAt(grid: Grid, scale: Scale): Experiment {
   };
 }
 
-export async function gridStudy(given: Grid): Promise<Study> {
+async function gridStudy(given: Grid): Promise<Study> {
   validate(GridShape, given, "the experiment");
   checkOptions("an experiment", given, GRID_OPTIONS, GUESSES);
   const rows = await Array.fromAsync(
@@ -93,6 +82,50 @@ export async function gridStudy(given: Grid): Promise<Study> {
   );
   const grid = { ...await withModelsAtHand(given), rows: Object.fromEntries(rows) };
   return { name: grid.name, at: (scale) => gridAt(grid, scale), own: { scale: grid.scale } };
+}
+
+const row = z.string("give a row's name");
+const ExperimentShape = z.looseObject({
+  runs: z.array(z.looseObject({ row, spec: z.looseObject({}) }), "give a list of { row, spec }"),
+  evaluations: z.array(z.looseObject({ row, members: z.array(row), corpus: z.string() }))
+    .optional(),
+  claims: z.array(
+    z.looseObject({ claim: z.string("give the claim in words") }, "give { claim, better, worse }"),
+    "give a list, even of one: [{ claim, better, worse }]",
+  ).optional(),
+});
+const RivalsShape = z.looseObject({ better: row, worse: row });
+
+function checked(name: string, experiment: Experiment): Experiment {
+  validate(ExperimentShape, experiment, "the experiment");
+  const { runs, evaluations = [], claims = [] } = experiment;
+  const labels = runs.map(labelOf);
+  const rows = [...runs, ...evaluations].map(({ row }) => row);
+  const rivals = claims.flatMap((claim) => [claim, claim.longer ?? claim])
+    .filter((contrast) => !("effect" in contrast))
+    .map((contrast) => validate(RivalsShape, contrast, "a claim of the experiment"));
+  refuse(name, [
+    ...labels.map((label, i) =>
+      labels.indexOf(label) < i && `two runs are called ${quote(label)}; give one a label`
+    ),
+    ...evaluations.flatMap(({ members }) => members)
+      .map((label) =>
+        !labels.includes(label) && `an evaluation names ${quote(label)}, which is no run`
+      ),
+    ...rivals.flatMap(({ better, worse }) => [better, worse])
+      .map((row) => !rows.includes(row) && `a claim names ${quote(row)}, which is no row`),
+  ]);
+  return experiment;
+}
+
+export async function usersStudy(given: Grid | Study): Promise<Study> {
+  const isStudy = typeof (given as Study)?.at === "function";
+  const study = isStudy ? given as Study : await gridStudy(given as Grid);
+  const { name, own = {} } = study;
+  refuse(name, [
+    !/^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(name ?? "") && "its name must suit a file",
+  ]);
+  return { name, own, at: (scale) => checked(name, study.at(scale)) };
 }
 
 /** The default export of a user's file, which may also define words and losses. */

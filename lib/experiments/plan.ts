@@ -141,8 +141,11 @@ function describeDuration(seconds: number): string {
 }
 
 export function describeCost({ run, record, pretraining }: PlannedRun): string {
+  const machine = record?.hardware.device === "cuda"
+    ? "a GPU"
+    : `${record?.hardware.threads} thread(s)`;
   const own = record
-    ? `${describeDuration(record.seconds)} on ${record.hardware.threads} thread(s), as recorded`
+    ? `${describeDuration(record.seconds)} on ${machine}, as recorded`
     : `${describeDuration(estimateSeconds(run.spec))} on two cores, estimated`;
   return pretraining && !isTrained(pretraining.hash) ? `${own}, after pre-training` : own;
 }

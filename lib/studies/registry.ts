@@ -1,13 +1,13 @@
 /** How the rooms below find our studies by name, and the table of all their verdicts. */
 import { type VerdictLine, verdictLines } from "../experiments/claims.ts";
 import type { Experiment, Results, Study } from "../experiments/experiment.ts";
-import { type Grid, gridStudy } from "../experiments/grid.ts";
+import { type Grid, usersStudy } from "../experiments/grid.ts";
 import { planExperiment } from "../experiments/plan.ts";
 import { resultsOf } from "../experiments/results.ts";
 import type { Scale } from "../models/presets.ts";
 import * as aq from "../support/arquero.ts";
 import { toCsv } from "../support/csv.ts";
-import { ParselabError, quote } from "../support/errors.ts";
+import { ParselabError } from "../support/errors.ts";
 import { studies as across } from "./across_papers/study.ts";
 import { studies as baselines } from "./baselines/study.ts";
 import { studies as ablations } from "./dependency_ablations/study.ts";
@@ -34,13 +34,11 @@ function studyCalled(name: string): Study {
 /** One of ours by its name, or a user's grid or study, whose table must not replace one of ours. */
 export async function studyOf(which: string | Grid | Study): Promise<Study> {
   if (typeof which === "string") return studyCalled(which);
-  const isStudy = typeof (which as Study)?.at === "function";
-  const study = isStudy ? { ...which as Study, own: {} } : await gridStudy(which as Grid);
-  const fault = !/^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(study.name ?? "")
-    ? "its name must suit a file"
-    : isExperiment(study.name) && "that is the name of one of parselab's own";
-  if (fault) throw new ParselabError(`the experiment ${quote(`${study.name}`)}: ${fault}`);
-  return study;
+  const study = await usersStudy(which);
+  if (!isExperiment(study.name)) return study;
+  throw new ParselabError(
+    `the experiment "${study.name}": that is the name of one of parselab's own`,
+  );
 }
 
 export function experimentAt(name: string, scale: Scale): Experiment {

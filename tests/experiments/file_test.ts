@@ -1,5 +1,6 @@
 /** `parselab run FILE.ts`: a user's grid, with words and losses of their own. */
-import { assert, assertEquals, assertMatch, assertStringIncludes } from "#assert";
+import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "#assert";
+import { kit, ParselabError, runExperiment } from "../../lib/mod.ts";
 import { parselab, sample, scratch } from "../support/harness.ts";
 
 /** A study in a folder of its own, whose treebank is named by relative paths. */
@@ -74,4 +75,25 @@ Deno.test("a copy of one of our studies runs as a user's file, and finds its rec
   const { out, err } = await parselab(["run", file], { env });
   const table = new URL(ours("../results/tables/word_connections.csv"));
   assertEquals(out, Deno.readTextFileSync(table), err);
+});
+
+Deno.test("a study that is ill made is refused, with what is wrong", async () => {
+  const run = { row: "a", spec: kit.specify("constituency", { corpus: "sample", scale: "smoke" }) };
+  const faults = {
+    "give a list of { row, spec }": { rows: [] },
+    'two runs are called "a"': { runs: [run, run] },
+    'names "b", which is no run': {
+      runs: [run],
+      evaluations: [{ row: "e", members: ["b"], corpus: "sample" }],
+    },
+    'names "b", which is no row': {
+      runs: [run],
+      claims: [{ claim: "c", better: "a", worse: "b" }],
+    },
+  };
+  for (const [message, experiment] of Object.entries(faults)) {
+    const planned = () =>
+      runExperiment({ name: "mine", at: () => experiment }, { train: "nothing" });
+    await assertRejects(planned, ParselabError, message);
+  }
 });
