@@ -96,7 +96,7 @@ export async function reproduce(given: string[], flags: ReproduceFlags): Promise
   }
   const site = siteFolder(scale);
   const hasSite = paths.some((path) => ours.includes(path));
-  if (hasSite) await writePlayground(site);
+  if (hasSite) await writePlayground(site, { onSite: true });
   for (const path of paths) {
     const isOurs = ours.includes(path);
     // A folder for each place, so that no name can meet the site's or another notebook's.

@@ -134,7 +134,7 @@ async function drawPlot(figure) {
   }
 }
 
-/** A table that is too wide takes the page's margins, or failing that gives each row a block. */
+/** A table that is too wide takes the page's margins, or is set closer, or gives each row a block. */
 function fitTable(table) {
   const box = table.closest(".wide");
   const names = Array.from(table.querySelectorAll("thead th"), (th) => th.textContent);
@@ -146,7 +146,7 @@ function fitTable(table) {
       if (/^[-+−<\d][^\p{L}]*$/u.test(text) && text.length <= 30) cell.className = "figure";
     }
   }
-  for (const way of ["wide", "wide broad", "wide stacked"]) {
+  for (const way of ["wide", "wide broad", "wide tight", "wide stacked"]) {
     box.className = way;
     if (box.scrollWidth <= box.clientWidth) return;
   }
@@ -159,6 +159,9 @@ async function fit() {
   if (document.documentElement.clientWidth === fittedTo || matchMedia("print").matches) return;
   fittedTo = document.documentElement.clientWidth;
   document.querySelectorAll(".wide table").forEach(fitTable);
+  for (const box of document.querySelectorAll("figure.wide")) {
+    box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth);
+  }
   for (const figure of document.querySelectorAll("[data-plotly]")) await drawPlot(figure);
   document.body.dataset.fitted = fittedTo;
 }

@@ -42,7 +42,8 @@ export const PAPERS: readonly Paper[] = [{
   }, {
     asked: "Can one parser serve ten languages?",
     page: JOINT,
-    answer: "Yes: unlike theirs, ours even beats ten separate parsers, by {monolingual} points.",
+    answer: "Yes: unlike theirs, ours even beats ten separate parsers, by {monolingual} points " +
+      "at equal updates.",
     claims: [
       ["joint", "It beats no pre-training", "holds"],
       ["monolingual", "Separate parsers beat it", "fails"],
@@ -87,7 +88,7 @@ export const PAPERS: readonly Paper[] = [{
     answer: "No: it finds them {arcs-chance} points less often than a random guess does.",
     claims: [
       ["arcs-chance", "Attention beats chance", "fails"],
-      ["arcs-adjacent", "It beats guessing the next word", "fails"],
+      ["overlap-40", "Over 40% in short sentences", "fails"],
     ],
   }, {
     asked: "Does word ordering help the other paper’s parser?",
@@ -101,7 +102,7 @@ export const PAPERS: readonly Paper[] = [{
   }],
   tables: [
     ["Table 1", "Parsers with word ordering", `${ORDERING}#the-scores`],
-    ["Table 2", "What each part adds", `${ORDERING}#the-scores`],
+    ["Table 2", "With and without attention", `${ORDERING}#the-scores`],
     ["Figure 3", "Attention in one sentence", `${CONNECTIONS}#one-sentence`],
   ],
 }];

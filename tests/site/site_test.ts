@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "#assert
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { csvParse, csvParseRows } from "npm:d3-dsv@3.0.1";
 import { ourNotebooks } from "../../lib/cli/notebooks.ts";
-import { VERDICT_COLOURS } from "../../lib/display/effects.ts";
+import { VERDICT_COLOURS } from "../../lib/display/plots.ts";
 import { PAPERS } from "../../lib/site/front.ts";
 import { PLAYGROUND } from "../../lib/site/playground.ts";
 import { writeSite } from "../../lib/site/site.ts";
