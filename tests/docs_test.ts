@@ -1,7 +1,7 @@
 /** Runs each page's `sh` and `ts` examples, in order, in a copy of the package. */
 import { assert, assertEquals } from "#assert";
 import { exists } from "../lib/support/files.ts";
-import { packagePath } from "../lib/support/paths.ts";
+import { cachePath, packagePath } from "../lib/support/paths.ts";
 import { run, scratch } from "./support/harness.ts";
 
 const pages = [
@@ -15,13 +15,18 @@ const pages = [
 /** `.ci/run` runs the first two itself, and the third waits for a browser. */
 const ELSEWHERE = /^deno task (test|reproduce|lab)\b.*$/gm;
 
+/** One for all pages, in the cache that goes when the tests end. */
+const ARCHIVE = cachePath("examples.tar.gz");
+let packed;
+
 for (const [page, text] of pages) {
   const blocks = [...text.matchAll(/^```(sh|ts)\n([^]*?)^```/gm)];
   if (blocks.length === 0) continue;
   Deno.test(`the examples of ${page} run`, async () => {
     await using folder = scratch();
-    await run(Deno.execPath(), ["task", "pack", folder.path("p.tar.gz")], { cwd: packagePath() });
-    await run("tar", ["xzf", "p.tar.gz"], { cwd: folder.path() });
+    packed ??= run(Deno.execPath(), ["task", "pack", ARCHIVE], { cwd: packagePath() });
+    await packed;
+    await run("tar", ["xzf", ARCHIVE], { cwd: folder.path() });
     const cwd = folder.path("parselab");
     Deno.mkdirSync(`${cwd}/tools`);
     Deno.copyFileSync(packagePath("tools", "pack.ts"), `${cwd}/tools/pack.ts`);

@@ -3,8 +3,17 @@ import { connectionsOf } from "../evaluate/connections.ts";
 import { ParselabError } from "../support/errors.ts";
 import { formatConllu } from "../treebank/conll.ts";
 import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
-import { readsFromRight, requireDependencyTree } from "./drawable.ts";
-import { canvas, type Drawing, GREY, INK, marked, type TreeDrawing, withLatex } from "./drawing.ts";
+import {
+  canvas,
+  type Drawing,
+  GREY,
+  INK,
+  marked,
+  readsFromRight,
+  requireDependencyTree,
+  type TreeDrawing,
+  withLatex,
+} from "./drawing.ts";
 import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 24;

@@ -1,8 +1,17 @@
 import { requireAligned } from "../evaluate/alignment.ts";
 import { formatTree } from "../treebank/brackets.ts";
 import { type Bracket, brackets, fold, type Tree, walk, wordsOf } from "../treebank/tree.ts";
-import { readsFromRight, requirePhraseTree } from "./drawable.ts";
-import { canvas, GREY, INK, marked, RED, type TreeDrawing, withLatex } from "./drawing.ts";
+import {
+  canvas,
+  GREY,
+  INK,
+  marked,
+  readsFromRight,
+  RED,
+  requirePhraseTree,
+  type TreeDrawing,
+  withLatex,
+} from "./drawing.ts";
 import { escapeLatex } from "./escape.ts";
 
 const LEVEL = 36;

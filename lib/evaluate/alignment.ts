@@ -1,7 +1,7 @@
 import { ParselabError, quote } from "../support/errors.ts";
 
 /** The sentences of one side, with a name for it and, if it is a file, each sentence's line. */
-export interface Listing {
+interface Listing {
   readonly name: string;
   readonly words: readonly (readonly string[])[];
   readonly lines?: readonly number[];

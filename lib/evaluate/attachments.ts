@@ -4,8 +4,15 @@ import { checkOptions } from "../support/options.ts";
 import { described, requireTrees } from "../treebank/arguments.ts";
 import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
 import { IN_MEMORY, type Origins, requireAligned } from "./alignment.ts";
-import { band, bandName, WIDTHS } from "./bands.ts";
-import { columns, type Evaluation, scoresOf, type Totals } from "./counts.ts";
+import {
+  band,
+  bandName,
+  columns,
+  type Evaluation,
+  scoresOf,
+  type Totals,
+  WIDTHS,
+} from "./counts.ts";
 
 export const PUNCTUATION_RULES = ["keep", "tag", "form"] as const;
 

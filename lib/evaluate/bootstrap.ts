@@ -41,17 +41,9 @@ export function sharedSentences(systems: readonly Counts[], metric: Metric): num
   return systems[0][needed].length;
 }
 
-/** The columns that a metric reads, found by watching it read them. */
+/** Those of a metric's columns that the counts have. */
 export function columnsFor(metric: Metric, counts: Counts): string[] {
-  const read = new Set<string>();
-  const watched = new Proxy(totals(counts), {
-    get(all, name: string): number {
-      read.add(name);
-      return all[name];
-    },
-  });
-  METRICS[metric](watched);
-  return Object.keys(counts).filter((name) => read.has(name));
+  return METRICS[metric].columns.filter((name) => name in counts);
 }
 
 /** So many columns are summed in one pass. Two systems' F1 needs five. */

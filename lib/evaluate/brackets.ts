@@ -2,8 +2,10 @@
 import { sum } from "../support/arrays.ts";
 import { checkOptions } from "../support/options.ts";
 import { requireTrees } from "../treebank/arguments.ts";
-import { prepareTreeWith } from "../treebank/prepare.ts";
-import { fold, type Tree } from "../treebank/tree.ts";
+import { converter } from "../treebank/conventions.ts";
+import { resolveConventions } from "../treebank/named_conventions.ts";
+import { prepareTree, prepareTreeWith, type TreeOptions } from "../treebank/prepare.ts";
+import { fold, type Tree, wordsOf } from "../treebank/tree.ts";
 import { IN_MEMORY, type Origins, requireAligned } from "./alignment.ts";
 import {
   asPrediction,
@@ -21,7 +23,6 @@ import {
   type BracketRules,
   chooseRules,
 } from "./bracket_rules.ts";
-import { convertGold, convertPredictions } from "./converted.ts";
 import { columns, type Evaluation, percent, scoresOf } from "./counts.ts";
 
 export interface SentenceScore extends BracketCounts {
@@ -66,7 +67,7 @@ export function sidesOf(trees: readonly Tree[], rules: BracketRules): Side[] {
   });
 }
 
-export type SidePair = [gold: Side, predicted: Side];
+type SidePair = [gold: Side, predicted: Side];
 
 /** Each sentence's two sides. The gold tags say what is punctuation, so no wrong tag can hide one. */
 export function alignSides(
@@ -106,6 +107,32 @@ export function scoreEverySentence(
 ): BracketEvaluation {
   const pairs = alignSides(sidesOf(gold, rules), sidesOf(predicted, rules), rules, origins);
   return scoreSides(pairs, rules);
+}
+
+export function convertGold(
+  gold: readonly Tree[],
+  conventions: TreeOptions["conventions"],
+): readonly Tree[] {
+  if (conventions === undefined) return gold;
+  return gold.map(converter(resolveConventions(conventions), gold));
+}
+
+/**
+ * Predictions may be written as the treebank is, or by a parser, over the converted words. Words
+ * are not converted twice: a parser's tag on a real 0 must not make an empty element of it.
+ */
+export function convertPredictions(
+  predicted: readonly Tree[],
+  convertedGold: readonly Tree[],
+  given: TreeOptions["conventions"],
+): readonly Tree[] {
+  if (given === undefined) return predicted;
+  const conventions = resolveConventions(given);
+  const sentence = (tree: Tree): string => wordsOf(prepareTree(tree)).join(" ").normalize();
+  const known = new Set(["", ...convertedGold.map(sentence)]);
+  const hasGoldWords = predicted.every((tree) => known.has(sentence(tree)));
+  const { labels, unwrap } = conventions;
+  return predicted.map(converter(hasGoldWords ? { labels, unwrap } : conventions, predicted));
 }
 
 type GivenRules = BracketRules | keyof typeof BRACKET_RULES;

@@ -4,7 +4,7 @@ import type { DependencyTree, Word } from "../treebank/dependency.ts";
 import { columns, type Evaluation, scoresOf } from "./counts.ts";
 
 /** How much word i is drawn to word j, in one sentence. */
-export type Affinity = (i: number, j: number) => number;
+type Affinity = (i: number, j: number) => number;
 
 type Baseline = (i: number, j: number, words: readonly Word[]) => number;
 

@@ -1,6 +1,7 @@
 /**
  * A weighted sum of mean scores, such as one row's less another's, and its standard error over
- * test sentences and training seeds. docs/runs.md gives the method and how well it is calibrated.
+ * test sentences and training seeds; and verdicts on claims that it is above zero. docs/runs.md
+ * gives the method and how well it is calibrated.
  */
 import jStat from "npm:jstat@1.9.6";
 import { mean, range, startsOf, sum, variance } from "../support/arrays.ts";
@@ -165,4 +166,48 @@ export function chanceBeyond(t: number, freedom: number): number {
 /** The t at which `chanceBeyond` is `chance`. */
 export function criticalValue(chance: number, freedom: number): number {
   return jStat.studentt.inv(1 - chance / 2, Math.min(freedom, MOST_FREEDOM));
+}
+
+export interface Effect extends Estimate {
+  /** The effect that the paper reports, if it gives more than a direction. */
+  readonly published?: number;
+}
+
+export interface Verdict {
+  readonly verdict: "holds" | "fails" | "cannot be told";
+  readonly difference: number;
+  /** At the level that Holm's correction gives this claim. */
+  readonly interval: [number, number];
+  /** The smallest effect whose interval would have excluded zero. */
+  readonly detectable: number;
+}
+
+function verdictOn([low, high]: [number, number], published = 0): Verdict["verdict"] {
+  if (low > 0) return "holds";
+  return high < Math.max(0, published) ? "fails" : "cannot be told";
+}
+
+/** @param family the claims that were declared, whether or not their runs exist */
+export function judgeEffects(
+  effects: readonly Effect[],
+  family: number = effects.length,
+): Verdict[] {
+  const clearestFirst = effects.map((effect, index) => {
+    const t = effect.value === 0 ? 0 : effect.value / effect.standardError;
+    return { effect, index, p: chanceBeyond(t, effect.freedom) };
+  }).sort((a, b) => a.p - b.p);
+  const verdicts = new Array<Verdict>(effects.length);
+  let open = family;
+  for (const { effect, index } of clearestFirst) {
+    const [low, high] = intervalOf(effect, 0.05 / open);
+    // Holm's steps: the level loosens only while every clearer claim has excluded zero.
+    if (low > 0 || high < 0) open--;
+    verdicts[index] = {
+      verdict: verdictOn([low, high], effect.published),
+      difference: effect.value,
+      interval: [low, high],
+      detectable: effect.value - low,
+    };
+  }
+  return verdicts;
 }

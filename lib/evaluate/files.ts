@@ -13,9 +13,13 @@ import {
   scoreListedAttachments,
 } from "./attachments.ts";
 import type { BracketRules } from "./bracket_rules.ts";
-import { type BracketEvaluation, scoreAsEvalb, scoreEverySentence } from "./brackets.ts";
+import {
+  type BracketEvaluation,
+  convertPredictions,
+  scoreAsEvalb,
+  scoreEverySentence,
+} from "./brackets.ts";
 import { type Conll18Evaluation, scoreListedConll18 } from "./conll18.ts";
-import { convertPredictions } from "./converted.ts";
 
 export interface TextFile {
   readonly name: string;

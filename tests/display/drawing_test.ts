@@ -7,6 +7,7 @@ import {
   drawTree,
   figure,
   learningCurves,
+  parseBrackets,
   ParselabError,
   reliabilityDiagram,
 } from "../../lib/mod.ts";
@@ -107,4 +108,23 @@ Deno.test("every figure and drawing saves as SVG and as PNG", async () => {
   await tree.save(folder.path("t.tex"));
   assertEquals(Deno.readTextFileSync(folder.path("t.tex")), tree.latex);
   await assertRejects(() => tree.save(folder.path("t.pdf")), ParselabError, ".svg, .png, .tex");
+});
+
+Deno.test("beside a gold tree, the lines to what hangs elsewhere are marked", async () => {
+  const [high, low, unary] = parseBrackets(`
+    (VP (V saw) (NP (D the) (N man)) (PP (P with) (N it)))
+    (VP (V saw) (NP (NP (D the) (N man)) (PP (P with) (N it))))
+    (S (VP (V saw) (NP (D the) (N man)) (PP (P with) (NP (N it)))))`);
+  const marked = async (tree, gold) =>
+    (await drawTree(tree, gold)).svg.split("dasharray").length - 1;
+  // The noun phrase and the prepositional one move. Unary phrases move nothing.
+  assertEquals(
+    [
+      await marked(high, low),
+      await marked(low, high),
+      await marked(unary, high),
+      await marked(low),
+    ],
+    [2, 2, 0, 0],
+  );
 });

@@ -4,9 +4,9 @@ import {
   criticalValue,
   estimate,
   intervalOf,
+  judgeEffects,
   pooledVariance,
 } from "../../lib/evaluate/estimate.ts";
-import { judgeEffects } from "../../lib/evaluate/verdicts.ts";
 import { judge, summarise } from "../../lib/mod.ts";
 import { mean, range } from "../../lib/support/arrays.ts";
 import { Random } from "../../lib/support/random.ts";

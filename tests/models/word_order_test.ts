@@ -2,9 +2,8 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects, assertThrows }
 import { pretrain } from "../../lib/api.ts";
 import { withoutGradient } from "../../lib/engine/gradient.ts";
 import { nativeTensorCount, tf } from "../../lib/engine/tf.ts";
-import { bleuCounts } from "../../lib/evaluate/bleu.ts";
 import { BASELINES, scoreConnections } from "../../lib/evaluate/connections.ts";
-import { scoresOf } from "../../lib/evaluate/counts.ts";
+import { bleuCounts, scoresOf } from "../../lib/evaluate/counts.ts";
 import {
   drawConnections,
   Interrupted,

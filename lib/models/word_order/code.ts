@@ -1,6 +1,5 @@
 /** The word-ordering model as the registry loads it. */
-import { bleuCounts } from "../../evaluate/bleu.ts";
-import { type Evaluation, scoresOf } from "../../evaluate/counts.ts";
+import { bleuCounts, type Evaluation, scoresOf } from "../../evaluate/counts.ts";
 import { Random } from "../../support/random.ts";
 import type { PretrainedCode } from "../entry.ts";
 import { orderInventory, uniformNats, type WordOrderModel, wordOrderModel } from "./model.ts";
