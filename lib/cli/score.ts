@@ -12,8 +12,7 @@ import {
 import { notify, ParselabError } from "../support/errors.ts";
 import { readLines, sourceName } from "../support/lines.ts";
 import { userPath } from "../support/paths.ts";
-import { refuseForeign } from "../treebank/foreign.ts";
-import { isConll } from "../treebank/recognise.ts";
+import { isConll, refuseForeign } from "../treebank/recognise.ts";
 import { inputPath, print, scoreLine } from "./output.ts";
 
 interface Flags {

@@ -57,9 +57,10 @@ function meantBy(name: string): string {
   const [code, language] = [...languagesOf(shippedCard(many))]
     .find((names) => names.some((one) => one.toLowerCase() === first)) ?? [];
   if (code && code !== "en") return `For ${language}, use ${many} with --language ${code}.`;
-  const other = /^[a-z]{2,3}$/.test(first) && !code && rest.length > 0 && first !== "en";
+  const other = /^[a-z]{2,3}$/.test(first) && !code && /^(con|dep)/.test(rest[0] ?? "") &&
+    first !== "en";
   if (other) return `No shipped ${task} parser was trained on the language ${first}.`;
-  return `The nearest is ${closest(name, SHIPPED)}.`;
+  return `The nearest of those is ${closest(name, SHIPPED)}.`;
 }
 
 /** The folder of a model that is shipped, or is one. */

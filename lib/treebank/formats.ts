@@ -3,9 +3,8 @@ import { Buffer } from "node:buffer";
 import { fileError } from "../support/files.ts";
 import { type Format, openBytes, sourceName } from "../support/lines.ts";
 import { COMMENT_LINE } from "./brackets.ts";
-import { mayOpenForeign, refuseForeign } from "./foreign.ts";
 import { tokensFormat } from "./raw_text.ts";
-import { recogniseTrees } from "./recognise.ts";
+import { mayOpenForeign, recogniseTrees, refuseForeign } from "./recognise.ts";
 import { jsonlFormat, opensJson, type TextRecord } from "./records.ts";
 import type { Tokens } from "./sentence.ts";
 

@@ -1,5 +1,5 @@
-/** Tells from a file's first lines whether it holds trees, and of which kind. */
-import { ParselabError } from "../support/errors.ts";
+/** Tells from a file's first lines whether it holds trees, or is of a kind that is not read. */
+import { errorAt, ParselabError } from "../support/errors.ts";
 import { bracketFormat, COMMENT_LINE } from "./brackets.ts";
 
 export type TreeFormat = "brackets" | "conll";
@@ -48,4 +48,59 @@ export function isConll(lines: readonly string[]): boolean {
   if (format) return format === "conll";
   const first = lines.find((line) => line.trim() !== "" && !COMMENT_LINE.test(line));
   return /^\s*\d/.test(first ?? "");
+}
+
+/** A format that parselab does not read, and whose markup would pass for prose. */
+interface Foreign {
+  readonly kind: string;
+  readonly advice: string;
+  /** Matches the start of such a file. */
+  readonly opening: RegExp;
+  readonly ending: RegExp;
+}
+
+const FOREIGN: Foreign[] = [
+  {
+    kind: "subtitles",
+    advice: "take out their numbers and time codes, and save the text as .txt",
+    opening: /^(WEBVTT\b|\[Script Info\]|(\d+\s+)?[\d:]+:\d\d[,.]\d+( *--> *|,)[\d:]+:\d\d[,.]\d)/,
+    ending: /\.(srt|vtt|ass|ssa|sbv)(\.gz)?$/i,
+  },
+  {
+    kind: "trees in NEGRA's export format",
+    advice: "convert them to continuous bracketed trees",
+    opening: /^(%%.*\n\s*)*#(FORMAT\s+\d|BOT\s+[A-Z]+\s*$|BOS\s+\d)/m,
+    ending: /\.(negra|export)(\.gz)?$/i,
+  },
+  {
+    kind: "XML",
+    advice: "take out its text, or convert its trees to brackets or CoNLL-U",
+    opening: /^<\?xml\s/,
+    ending: /\.xml(\.gz)?$/i,
+  },
+];
+
+/** The lines in which such a format shows, and the characters of each. */
+const OPENING = 200;
+
+/** Refuses, by the name of its format, a file that starts with these lines. */
+export function refuseForeign(lines: readonly string[], source: string): void {
+  const head = lines.slice(0, OPENING).map((line) => line.slice(0, OPENING));
+  const text = head.join("\n").trimStart();
+  const found = FOREIGN.find(({ opening, ending }) =>
+    text.search(opening) === 0 || ending.test(source)
+  );
+  if (!found) return;
+  const line = Math.max(0, head.findIndex((line) => line.trim() !== "")) + 1;
+  throw errorAt(
+    source,
+    line,
+    `the file holds ${found.kind}, which parselab does not read; ${found.advice}`,
+  );
+}
+
+/** Whether these first lines say too little: a subtitle's number, or NEGRA's comments. */
+export function mayOpenForeign(lines: readonly string[]): boolean {
+  return (lines.length === 1 && /^\s*\d+\s*$/.test(lines[0])) ||
+    lines.every((line) => line.startsWith("%%"));
 }
