@@ -37,26 +37,15 @@ export function namesModel(name: string): boolean {
   return isPassedOn(name) || SHIPPED.includes(name) || holdsModel(userPath(name));
 }
 
-export function shippedCard(name: string): Card {
-  const path = join(shippedFolder(name), CARD);
-  return decodeCard(Deno.readFileSync(path), path);
-}
-
-/** The codes and English names of the languages that a model's card shows. */
-export function languagesOf({ languages, training }: Card): Map<string, string> {
-  if (languages) return new Map(languages.map(({ code, name }) => [code, name]));
-  const treebanks = corporaIn(training.corpus).flatMap((id) => corpusFacts(id) ?? []);
-  return new Map(treebanks.map(({ code, language }) => [code, language]));
-}
-
 /** What a user may have meant by a name such as `fr-dependency`, `german` or `en-dependancy`. */
 function meantBy(name: string): string {
   const [first, ...rest] = name.toLowerCase().split(/[-_]/);
   const task = /^con/.test(rest[0] ?? "") ? "constituency" : "dependency";
-  const many = `multi-${task}`;
-  const [code, language] = [...languagesOf(shippedCard(many))]
-    .find((names) => names.some((one) => one.toLowerCase() === first)) ?? [];
-  if (code && code !== "en") return `For ${language}, use ${many} with --language ${code}.`;
+  const treebank = corporaIn(MANY[task]).flatMap((id) => corpusFacts(id) ?? [])
+    .find(({ code, language }) => code === first || language.toLowerCase() === first);
+  if (treebank && treebank.code !== "en") {
+    return `For ${treebank.language}, use multi-${task} with --language ${treebank.code}.`;
+  }
   const other = /^[a-z]{2,3}$/.test(first) && !code && /^(con|dep)/.test(rest[0] ?? "") &&
     first !== "en";
   if (other) return `No shipped ${task} parser was trained on the language ${first}.`;
