@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { create } from "npm:tar@7.5.24";
 import { readCard } from "../lib/network/folder.ts";
 import { shippedFolder } from "../lib/network/shipped.ts";
+import { sourcesOf } from "../lib/network/stored.ts";
 import { DEFAULT_MODELS, modelJson, TINY_MODELS, webModule } from "../lib/site/bundle.ts";
 import { remove, writeAtomically } from "../lib/support/files.ts";
 import { packagePath, userPath } from "../lib/support/paths.ts";
@@ -94,7 +95,7 @@ async function readme(models: readonly string[]): Promise<string> {
   ];
   for (const name of models) {
     const { training } = await readCard(shippedFolder(name));
-    const sources = [training, ...training.earlier ?? []]
+    const sources = sourcesOf(training)
       .map(({ corpus, licence, credit }) => `- ${corpus} (${licence}). ${credit}`);
     parts.push(`### ${name}`, sources.join("\n"));
   }

@@ -20,7 +20,11 @@ export const TINY_MODELS = DEFAULT_MODELS.map((name) => `${name}-tiny`);
 /** Each module that needs Deno, and what the bundle has in its place. */
 function replacements(): Record<string, string> {
   const own = (path: string): string => pathToFileURL(packagePath("lib", path)).href;
-  const absent = [...builtinModules.map((name) => `node:${name}`), ...LEFT_OUT];
+  const absent = [
+    ...builtinModules.map((name) => `node:${name}`),
+    own("support/paths.ts"),
+    ...LEFT_OUT,
+  ];
   const replaced = ["node:crypto", own("engine/choice.ts"), own("display/raster.ts")];
   return Object.fromEntries([
     ...absent.map((name) => [name, own("web/absent.cjs")]),

@@ -1,4 +1,4 @@
-// In place of Node's modules, whatever name is asked of them. Only code that uses files calls one.
+// In place of the modules that use files, whatever name is asked of them.
 function absent() {
   throw new Error("this reads or writes a file, which parselab does only under Deno");
 }

@@ -5,7 +5,6 @@ import type { TreeOf } from "../corpora/corpus.ts";
 import type { Ranked } from "../decode/k_best.ts";
 import { ARCHIVE, CARD, decodeModel, type ModelBytes, WEIGHTS } from "../network/stored.ts";
 import { inLanguage } from "../parsing/model.ts";
-import { openStored } from "../parsing/open.ts";
 import {
   checkedK,
   type ConstituencyParser,
@@ -18,10 +17,10 @@ import {
 import { splitterOf } from "../parsing/splitter.ts";
 import { messageOf, ParselabError } from "../support/errors.ts";
 import { checkWords, type Tokens } from "../treebank/sentence.ts";
-import { borrowedBy } from "../words/borrowed.ts";
 
 export type { ConstituencyParser, DependencyParser, ModelBytes, ParseOptions, Parser };
 export { ParselabError };
+export { sourcesOf } from "../network/stored.ts";
 export { type Leaf, leaves, type Phrase, type Tree, wordsOf } from "../treebank/tree.ts";
 export { formatTree, parseBrackets } from "../treebank/brackets.ts";
 export { prepareTree } from "../treebank/prepare.ts";
@@ -53,6 +52,9 @@ export type WebParser<P extends Parser = Parser> = P & {
 
 /** @param name what messages call the model */
 export async function openParser(bytes: ModelBytes, name = "the model"): Promise<WebParser> {
+  // These start WebAssembly. Awaited at the top, that would bar `require`, and some bundlers.
+  const { borrowedBy } = await import("../words/borrowed.ts");
+  const { openStored } = await import("../parsing/open.ts");
   const stored = decodeModel(bytes, name);
   const [hub] = Object.values(stored.networks).flatMap(({ description }) =>
     borrowedBy(description)

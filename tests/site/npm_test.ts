@@ -63,6 +63,13 @@ testWith(["npm", "node-24", "esbuild", "tsc", "chromium"], "the npm package", as
     );
   });
 
+  await t.step("it can be required, so it awaits nothing as it loads", async () => {
+    assertEquals(
+      await output("node-24", "-p", 'typeof require("parselab").loadParser'),
+      "function",
+    );
+  });
+
   await t.step("it says which models it has, and which it cannot open", async () => {
     const refusal = async (model) =>
       (await run("node-24", [folder.file("refused.js", program([model]))], { cwd })).err;
@@ -83,6 +90,8 @@ testWith(["npm", "node-24", "esbuild", "tsc", "chromium"], "the npm package", as
         "--format=esm",
         "--outdir=dist",
       );
+      // webpack takes a URL beside the module for a file to bundle, and fails if there is none.
+      assert(!Deno.readTextFileSync(folder.path("dist/page.js")).includes("import.meta.url"));
       folder.file("dist/index.html", '<script type="module" src="page.js"></script>');
       await using browser = await browserPage();
       const fetched = [];

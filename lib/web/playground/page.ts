@@ -125,17 +125,20 @@ async function refresh(): Promise<void> {
 
 /** Each source once, with the models in use that learned from it. */
 function showCredits(): void {
-  const uses = TASKS.flatMap((task) => inUse(task) ?? []).flatMap(({ name, training }) =>
-    [training, ...training.earlier ?? []].map((source) => ({ ...source, name }))
+  const uses = TASKS.flatMap((task) => inUse(task) ?? []).flatMap(({ name, sources }) =>
+    sources.map((source) => ({ ...source, name }))
   );
-  const items = Array.from(Map.groupBy(uses, ({ corpus }) => corpus).values(), (same) => {
-    const [{ corpus, licence, credit }] = same;
-    const item = make("li", "");
-    const names = [...new Set(same.map(({ name }) => name))].join(" and ");
-    const lines = [`Licence: ${licence}`, credit && `Credit: ${credit}`].filter(Boolean);
-    item.append(make("b", corpus), `, in ${names}`, ...lines.map((line) => make("div", line)));
-    return item;
-  });
+  const items = Array.from(
+    Map.groupBy(uses, ({ corpus, licence }) => corpus + licence).values(),
+    (same) => {
+      const [{ corpus, licence, credit }] = same;
+      const item = make("li", "");
+      const names = [...new Set(same.map(({ name }) => name))].join(" and ");
+      const lines = [`Licence: ${licence}`, credit && `Credit: ${credit}`].filter(Boolean);
+      item.append(make("b", corpus), `, in ${names}`, ...lines.map((line) => make("div", line)));
+      return item;
+    },
+  );
   element("credits").replaceChildren(...items);
 }
 
@@ -176,7 +179,7 @@ async function openCarried(): Promise<void> {
 async function openBeside(): Promise<void> {
   const names = await beside<string[]>("models") ?? [];
   if (names.length === 0) return;
-  document.querySelector("header nav")!.append(make("a", "parselab", { href: "index.html" }));
+  document.body.prepend(element<HTMLTemplateElement>("menu").content);
   try {
     for (const name of names) {
       element("loading").textContent = `Loading ${name}, which is more accurate…`;

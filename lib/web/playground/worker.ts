@@ -2,6 +2,7 @@
 import { expose, proxy, type ProxyMarked } from "npm:comlink@4.4.2";
 import type { Task } from "../../corpora/catalogue.ts";
 import type { TreeOf } from "../../corpora/corpus.ts";
+import type { Source } from "../../network/stored.ts";
 import type { DependencyTree, Phrase } from "../mod.ts";
 import type * as Library from "../mod.ts";
 
@@ -43,9 +44,9 @@ class Model {
 
   constructor(private readonly parser: Library.WebParser) {}
 
-  about(): Pick<Library.Parser, "task" | "training" | "languages"> {
+  about(): Pick<Library.Parser, "task" | "languages"> & { sources: Source[] } {
     const { task, training, languages } = this.parser;
-    return { task, training, languages };
+    return { task, languages, sources: library.sourcesOf(training) };
   }
 
   /** Each sentence's place in the text. The language is for a joint model. */
