@@ -2,11 +2,13 @@
 import { type Network, openNetwork } from "../models/network.ts";
 import type { Cuts } from "../models/segmenter/characters.ts";
 import type { SegmenterSpec } from "../models/segmenter/entry.ts";
+import { labelled, varied, windowsOf } from "../models/segmenter/examples.ts";
+import { extendInventory, fitInventory } from "../models/segmenter/inventory.ts";
 import { segmenter } from "../models/segmenter/model.ts";
 import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
 import { splittingsOf } from "../models/segmenter/splitter.ts";
-import { labelled, windowsOf } from "../models/segmenter/windows.ts";
 import { type WrittenText, writtenText } from "../models/segmenter/written.ts";
+import type { Example } from "../network/model.ts";
 import type { StoredNetwork } from "../network/stored.ts";
 import { range } from "../support/arrays.ts";
 import { notify } from "../support/errors.ts";
@@ -26,9 +28,9 @@ export interface Segmenting {
   readonly notes: string[];
 }
 
-/** A small treebank is cut into windows several times over, at other places, to about this size. */
+/** A small treebank is written out several times over, in other ways, to about this size. */
 const ENOUGH_WINDOWS = 20_000;
-const MOST_CUTTINGS = 8;
+const MOST_COPIES = 24;
 
 function notesOn({ paragraphs, guessed }: WrittenText): string[] {
   if (guessed === 0) return [];
@@ -56,13 +58,21 @@ export async function trainSegmenter(
 
   const start = async (): Promise<Training<Cuts>> => {
     const { settings, window, seed } = spec;
-    const paragraphs = train.paragraphs.map(labelled);
-    const once = paragraphs.flatMap((paragraph) => windowsOf(paragraph, window));
     const random = new Random(seed, "windows");
-    const examples = range(Math.min(Math.ceil(ENOUGH_WINDOWS / once.length), MOST_CUTTINGS))
-      .flatMap(() => paragraphs.flatMap((paragraph) => windowsOf(paragraph, window, random)));
-    const design = { words: [], settings, seed };
-    const network = await startingNetwork(segmenter, design, once, place.base);
+    const glued = spec.glued === undefined ? undefined : new RegExp(spec.glued, "u");
+    const marks = settings.lexicon && train.marks;
+    const copy = (): Example<Cuts>[] =>
+      varied(train.paragraphs, random, glued)
+        .flatMap((paragraph) => windowsOf(labelled(paragraph, marks), window, random));
+    const first = copy();
+    const copies = Math.min(Math.ceil(ENOUGH_WINDOWS / first.length), MOST_COPIES);
+    const examples = first.concat(range(copies - 1).flatMap(copy));
+    const fitted = {
+      ...segmenter,
+      fit: () => fitInventory(train, settings),
+      extend: extendInventory,
+    };
+    const network = await startingNetwork(fitted, { words: [], settings, seed }, [], place.base);
     return { network, examples, settings: spec.training, seed };
   };
   const evaluate = (network: Network<Cuts>): number => {

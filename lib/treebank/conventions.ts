@@ -4,7 +4,7 @@ import { z } from "../support/schema.ts";
 import { quoteTagger } from "./quote_sides.ts";
 import { fold, type Leaf, leaves, type Tree } from "./tree.ts";
 
-const Pattern = z.string().check((context) => {
+export const Pattern = z.string().check((context) => {
   try {
     new RegExp(context.value, "u");
   } catch (error) {

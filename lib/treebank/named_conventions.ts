@@ -1,7 +1,9 @@
 /** Conventions as users ask for them: by name, or in a file. */
+import CORPORA from "../../data/corpora.json" with { type: "json" };
+import LICENSED from "../../data/licensed.json" with { type: "json" };
 import { errorAt, messageOf, ParselabError, quote } from "../support/errors.ts";
 import { exists, fileError } from "../support/files.ts";
-import { packagePath, userPath } from "../support/paths.ts";
+import { userPath } from "../support/paths.ts";
 import { validate } from "../support/schema.ts";
 import type { LocatedTree } from "./brackets.ts";
 import { Conventions, lemmaMark } from "./conventions.ts";
@@ -25,26 +27,22 @@ const PENN_HISTORICAL: Conventions = {
   words: [[String.raw`^(?!-)(\p{P})[-=]\p{P}$`, "$1"], ["<dash/>", "-"]],
 };
 
-let sets: Map<string, Conventions> | undefined;
+const CATALOGUED = Object.entries<{ task: string; conventions?: unknown }>({
+  ...CORPORA,
+  ...LICENSED,
+})
+  .filter(([, { task }]) => task === "constituency");
 
 /** Our own sets, and each catalogued constituency treebank's by its id. */
-function namedSets(): Map<string, Conventions> {
-  if (sets) return sets;
-  sets = new Map([["penn-historical", PENN_HISTORICAL], ["none", {}]]);
-  for (const file of ["corpora.json", "licensed.json"]) {
-    const entries: Record<string, { task: string; conventions?: Conventions }> = JSON.parse(
-      Deno.readTextFileSync(packagePath("data", file)),
-    );
-    for (const [id, { task, conventions = {} }] of Object.entries(entries)) {
-      if (task === "constituency") sets.set(id, conventions);
-    }
-  }
-  return sets;
-}
+const NAMED = new Map<string, Conventions>([
+  ["penn-historical", PENN_HISTORICAL],
+  ["none", {}],
+  ...CATALOGUED.map(([id, { conventions = {} }]) => [id, conventions as Conventions] as const),
+]);
 
 /** Whether `resolveConventions` takes this for a name, and not for a file's path. */
 export function isConventionsName(name: string): boolean {
-  return namedSets().has(name);
+  return NAMED.has(name);
 }
 
 /** An editor may spell an accent in either way, so patterns and words are both composed. */
@@ -63,9 +61,9 @@ function readConventions(path: string): Conventions {
 /** The conventions that a name or a JSON file stands for. */
 export function resolveConventions(given: string | Conventions): Conventions {
   if (typeof given !== "string") return validate(Conventions, given, "conventions");
-  if (isConventionsName(given)) return namedSets().get(given)!;
+  if (isConventionsName(given)) return NAMED.get(given)!;
   if (given !== "" && exists(userPath(given))) return readConventions(given);
-  const names = [...namedSets().keys()].join(", ");
+  const names = [...NAMED.keys()].join(", ");
   throw new ParselabError(`the conventions ${quote(given)} are neither a file nor one of ${names}`);
 }
 

@@ -1,12 +1,18 @@
 import fc from "npm:fast-check@4.3.0";
 import { assert, assertEquals } from "#assert";
-import { MULTIWORD, NOTHING, SENTENCE, TOKEN } from "../../lib/models/segmenter/characters.ts";
-import { expander, fitExpansions } from "../../lib/models/segmenter/expansions.ts";
+import {
+  endingsOf,
+  MULTIWORD,
+  NOTHING,
+  SENTENCE,
+  TOKEN,
+  WORD,
+} from "../../lib/models/segmenter/characters.ts";
+import { labelled, varied, windowsOf } from "../../lib/models/segmenter/examples.ts";
+import { expander, fitRewrites } from "../../lib/models/segmenter/lexicon.ts";
 import { scoreSplitting, textOf } from "../../lib/models/segmenter/scores.ts";
-import { splittingBy } from "../../lib/models/segmenter/splitter.ts";
-import { withUnmarkedEnds } from "../../lib/models/segmenter/unmarked_ends.ts";
-import { labelled, windowsOf } from "../../lib/models/segmenter/windows.ts";
-import { writtenText } from "../../lib/models/segmenter/written.ts";
+import { splittingBy, withUnmarkedEnds } from "../../lib/models/segmenter/splitter.ts";
+import { marked, writtenText } from "../../lib/models/segmenter/written.ts";
 import { parseItems } from "../../lib/support/lines.ts";
 import { Random } from "../../lib/support/random.ts";
 import { conllFormat } from "../../lib/treebank/conll.ts";
@@ -67,18 +73,64 @@ Deno.test("each character is labelled with what ends there, however windows are 
       T,
       T + SENTENCE,
     ]);
-    assertEquals(windows.flatMap(({ gold }) => gold.expansions), [{
-      form: "Au",
-      words: ["À", "le"],
-    }]);
   }
+  assertEquals(paragraph.expansions, [{ form: "Au", words: ["À", "le"] }]);
 });
 
-Deno.test("a multiword token expands by the lexicon, else by its longest known affix", () => {
-  const seen = ["du de le", "du de le", "du d u", "verlo ver lo", "darselo dar se lo"]
-    .concat("dámela da me la", "wakitab wa kitab")
-    .map((entry) => entry.split(" ")).map(([form, ...words]) => ({ form, words }));
-  const expand = expander(fitExpansions(seen));
+Deno.test("a treebank's marks are not in its text, and come back on the words that are found", () => {
+  const words = "Ana_Ruiz ging zu@ @m Haus - Tür";
+  const { paragraphs, marks } = writtenText([flat(words), flat("Ost-West Nord-Süd")]);
+  assertEquals(textOf(paragraphs), "Ana Ruiz ging zum Haus - Tür Ost-West Nord-Süd ");
+  const { endings } = labelled(paragraphs[0], marks);
+  assertEquals(endings.slice(11, 14), [NOTHING, WORD, TOKEN]);
+  const oracle = {
+    cut: () => [{ endings }],
+    joins: () => true,
+    wordsOf: (pieces) => marked(pieces, marks),
+  };
+  const found = sentencesOf(splittingBy(oracle), textOf(paragraphs));
+  assertEquals(found[0].words.join(" "), words);
+  assertEquals(scoreSplitting(found, paragraphs), { tokens: 100, words: 100, sentences: 100 });
+});
+
+Deno.test("training also sees a treebank that sets its marks apart as people write", () => {
+  const tree = conllu("# text = thành phố , σ την .", "1 thành~phố", "2 ,", "3 σ", "4 την", "5 .");
+  const { paragraphs } = writtenText(Array(100).fill(tree[0]));
+  const text = textOf(varied(paragraphs, new Random(1), /^σ τ/));
+  for (const way of ["phố , σ την .", "phố, στην.", "PHỐ", "?"]) assert(text.includes(way), way);
+});
+
+Deno.test("where no end is likely, one is made once the chances add up to one", () => {
+  const ends = (chances) => {
+    const logits = chances.flatMap((p) => [-9, Math.log(1 - p), -9, Math.log(p), -9]);
+    return [...endingsOf(Float32Array.from(logits), 5)].map((e) => Number(e === TOKEN + SENTENCE));
+  };
+  assertEquals(ends([0.2, 0.4, 0.3, 0.2, 0.1]), [0, 1, 0, 0, 0]);
+  assertEquals(ends([0.4, 0.4, 0.9, 0.4, 0.4]), [0, 0, 1, 0, 0]);
+});
+
+function expanding(...entries) {
+  const seen = entries.map((entry) => entry.split(" ")).map(([form, ...words]) => ({
+    form,
+    words,
+  }));
+  const expand = expander(fitRewrites(seen));
+  return (form) => expand(form)?.join(" ") ?? form;
+}
+
+Deno.test("a rare long affix yields to a common short one, and Turkish keeps its dots", () => {
+  const hebrew = expanding("הבית ה בית", "הגן ה גן", "הספרים ה ספרים", "בתים בת_ _של_ _הם");
+  assertEquals(hebrew("הילדים"), "ה ילדים");
+  const turkish = expanding("güzeldir güzel dir", "insandı insan ydı", "ışıktı ışık ydı");
+  assertEquals(
+    ["GÜZELDİR", "ÇİÇEKDİR", "İnsandı", "Işıktı"].map(turkish),
+    ["GÜZEL DİR", "ÇİÇEK DİR", "İnsan ydı", "Işık ydı"],
+  );
+});
+
+Deno.test("a multiword token expands by the lexicon, else by its most trusted affix", () => {
+  const seen = ["du de le", "du de le", "du d u", "verlo ver lo", "darselo dar se lo"];
+  const expand = expanding(...seen, "dámela da me la", "wakitab wa kitab");
   const expected = {
     du: "de le",
     Du: "De le",
@@ -90,7 +142,7 @@ Deno.test("a multiword token expands by the lexicon, else by its longest known a
     tu: "tu",
     lo: "lo",
   };
-  for (const [form, words] of Object.entries(expected)) assertEquals(expand(form).join(" "), words);
+  for (const [form, words] of Object.entries(expected)) assertEquals(expand(form), words);
 });
 
 /** In place of a network: a full stop ends a sentence, and "u" a multiword token. */
@@ -105,7 +157,7 @@ function standIn(onBatch = (_) => {}) {
       onBatch(windows);
       return windows.map(({ words }) => ({ endings: words.map((_, i) => endingAt(words, i)) }));
     },
-    expand: (form) => form === "du" ? ["de", "le"] : [form],
+    wordsOf: (pieces, isMultiword) => isMultiword && pieces[0] === "du" ? ["de", "le"] : pieces,
     joins: (before, after) => /\d/.test(before) && /\d/.test(after),
   };
 }
@@ -126,6 +178,11 @@ Deno.test("tokens keep their places, and a blank line ends a sentence", () => {
   ]]);
   assertEquals(codePointRange(places[2]), { start: 2, end: 4 });
   assertEquals(sentencesOf(splittingBy(standIn(), true), "a. b,\nc").length, 2);
+});
+
+Deno.test("a word of a script without spaces goes on over a line break", () => {
+  const [{ words }] = sentencesOf(splittingBy(standIn()), "去图书\n馆 看书.");
+  assertEquals(words, ["去图书馆", "看书", "."]);
 });
 
 Deno.test("a long text streams in bounded windows, whose edges leave no trace", () => {
@@ -151,14 +208,20 @@ Deno.test("whatever a network says, the tokens are the text's characters in orde
     fc.property(texts, fc.nat(), (text, seed) => {
       const random = new Random(seed);
       const cut = (windows) =>
-        windows.map(({ words }) => ({ endings: words.map(() => random.below(5)) }));
+        windows.map(({ words }) => ({ endings: words.map(() => random.below(6)) }));
       const sentences = sentencesOf(splittingBy({ ...standIn(), cut }), text);
       const words = sentences.flatMap(({ words }) => words);
       const slices = sentences.flatMap(({ places }) =>
         places.map((p) => text.slice(p.start, p.end))
       );
-      assertEquals(slices.map((slice) => slice.replace(/\s+/g, " ")), words);
-      assertEquals(words.join("").replace(/\s/g, ""), text.replace(/\s/g, ""));
+      // A line break between two Chinese characters is no space.
+      const spelt = (text) => text.replace(/(?<=我\p{M}*)\s+(?=我)/gu, "").replace(/\s+/g, " ");
+      assertEquals(slices.map((slice) => spelt(slice.trimEnd())), words.map(spelt));
+      for (const { form } of sentences.flatMap(({ multiwords = [] }) => multiwords)) {
+        assert(!form.includes(" "));
+      }
+      const visible = (text) => text.replace(/[\s\u200d]/g, "");
+      assertEquals(visible(words.join("")), visible(text));
     }),
     { seed: 1, numRuns: 200 },
   );
@@ -188,6 +251,11 @@ Deno.test("after the rules, a segmenter adds ends only at spaces that follow no 
     ["1. Hi", "😀", "Dr. Lee", "didn't-go"],
   );
   assertEquals(sentences[3].multiwords, [{ first: 1, last: 2, form: "didn't" }]);
+});
+
+Deno.test("and none beside an address that lower case follows", () => {
+  const found = sentencesOf(afterRules(() => true), "Read www.x.org first");
+  assertEquals(found.map(({ words }) => words), [["Read", "www.x.org", "first"]]);
 });
 
 Deno.test("and it changes none of the rules' words or places", () => {

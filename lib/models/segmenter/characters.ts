@@ -2,22 +2,68 @@
  * Text as the segmenter reads it. Spaces take no position: a window is a `Sentence` whose "words"
  * are characters, each with a trailing space if space follows it.
  */
+import { sum } from "../../support/arrays.ts";
 import { ADDRESS } from "../../treebank/text/unicode.ts";
 
-/** What is never cut: a character with its marks, a joined emoji, or a web address. */
-export const CHARACTER = new RegExp(
-  String
-    .raw`${ADDRESS.source}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic}?){0,30}`,
-  "gu",
-);
+const EMAIL = String.raw`\b\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+`;
+const MARKED = String.raw`\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic}?){0,30}`;
+
+/** What is never cut: an address, a character with its marks, or a joined emoji. */
+export const CHARACTER = new RegExp(`${ADDRESS.source}|${EMAIL}|${MARKED}`, "gu");
+
+/** The class of the characters of scripts that put no space between words. */
+export const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}` +
+  String.raw`\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}\u3000-\u303f\u30fb\u30fc\uff00-\uff65]`;
+
+export const FINISHED = /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$/u;
+
+export function charactersOf(text: string): string[] {
+  return Array.from(
+    text.matchAll(CHARACTER),
+    ({ 0: found, index }) => /\s/.test(text.charAt(index + found.length)) ? `${found} ` : found,
+  );
+}
 
 /** What ends with a character. */
 export const NOTHING = 0;
 export const TOKEN = 1;
+/** A token whose words do not spell it, as "de le" do not spell "du". */
 export const MULTIWORD = 2;
 /** Added to either of those where the sentence ends too. */
 export const SENTENCE = 2;
-export const ENDINGS = 5;
+/** A word, inside a token of several. */
+export const WORD = 5;
+
+export function endsSentence(ending: number): boolean {
+  return ending === TOKEN + SENTENCE || ending === MULTIWORD + SENTENCE;
+}
+
+/**
+ * The likeliest ending of each character, from a row of logits each. In Thai no one place is likely
+ * to end a sentence, so once their chances add up to a whole sentence, the best of them ends one.
+ */
+export function endingsOf(logits: Float32Array, classes: number): Int32Array {
+  const endings = new Int32Array(logits.length / classes);
+  let open: { at: number; chance: number }[] = [];
+  let expected = 0;
+  for (let at = 0; at < endings.length; at++) {
+    const row = at * classes;
+    let best = NOTHING;
+    for (let k = 1; k < classes; k++) if (logits[row + k] > logits[row + best]) best = k;
+    endings[at] = best;
+    if (endsSentence(best)) [open, expected] = [[], 0];
+    if (best !== TOKEN && best !== MULTIWORD) continue;
+    const chance = 1 / (1 + Math.exp(logits[row + best] - logits[row + best + SENTENCE]));
+    open.push({ at, chance });
+    expected += chance;
+    if (expected < 1) continue;
+    const likeliest = open.reduce((a, b) => b.chance > a.chance ? b : a);
+    endings[likeliest.at] += SENTENCE;
+    open = open.filter(({ at }) => at > likeliest.at);
+    expected = sum(open.map(({ chance }) => chance));
+  }
+  return endings;
+}
 
 /** A multiword token, and the words that it stands for. */
 export interface Expansion {
@@ -29,13 +75,11 @@ export interface Expansion {
 export interface Cuts {
   /** One for each character. */
   readonly endings: readonly number[] | Int32Array;
-  /** In training, those of the tokens that end in it. */
-  readonly expansions?: readonly Expansion[];
 }
 
 /** The first that matches is a character's kind, which is all that is known of a rare one. */
 const KINDS = [
-  /^(?:https?:|www\.)/,
+  /^(?:https?:|www\.|.+@)/,
   /^['‘’ʼ´]/,
   /^["“”„«»]/,
   /^[\p{Lu}\p{Lt}]/u,
@@ -58,8 +102,16 @@ export function kindOf(character: string): number {
   return KINDS.findIndex((kind) => kind.test(character));
 }
 
+export function isAddress(word: string): boolean {
+  return KINDS[0].test(word);
+}
+
+export function isLetterOrDigit(character: string): boolean {
+  return /^[\p{L}\p{N}]/u.test(character);
+}
+
 /** A character without its case, or the style of a quotation mark, which treebanks and users vary. */
 export function symbolOf(character: string): string {
-  return character.trimEnd().normalize().toLowerCase()
+  return character.trimEnd().normalize().replace("İ", "I").toLowerCase()
     .replace(/[‘’ʼ´]/, "'").replace(/[“”„«»]/, '"').replace(/\p{Nd}/u, "0");
 }

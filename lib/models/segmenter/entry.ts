@@ -1,7 +1,8 @@
 /** The segmenter, which finds sentences and words in text: its settings at each scale. */
-import type { Architecture } from "../../network/model.ts";
+import type { Blueprint } from "../../network/model.ts";
 import { TrainingSettings } from "../../network/training.ts";
 import { count, dropoutRate, z } from "../../support/schema.ts";
+import { Pattern } from "../../treebank/conventions.ts";
 import type { Entry } from "../entry.ts";
 import { KITAEV_ADAM, type Scale } from "../presets.ts";
 import type { Cuts } from "./characters.ts";
@@ -12,6 +13,11 @@ export const SegmenterSettings = z.strictObject({
   hidden: count,
   layers: count,
   dropout: dropoutRate,
+  /**
+   * The most `words` of its treebank that it lists, and the most pairs of characters and words that
+   * have `vectors`. With none it reads only characters, and ends no word inside a token.
+   */
+  lexicon: z.strictObject({ words: count, vectors: count }).optional(),
   /** Leaves English text to the rules, and only adds the ends of sentences that have no mark. */
   afterRules: z.boolean().optional(),
 });
@@ -23,14 +29,17 @@ export const SegmenterSpec = z.strictObject({
   training: TrainingSettings,
   /** The characters in a training window. */
   window: count,
+  /** Matches "rumah nya" if the treebank sets apart two words that are written as one. */
+  glued: Pattern.optional(),
   seed: z.int().nonnegative(),
 });
 export type SegmenterSpec = z.infer<typeof SegmenterSpec>;
 
 /** Its length is in steps, so that it costs the same on a treebank of any size. */
 function segmenter(hidden: number, steps: number, batchSentences: number): SegmenterSpec {
+  const lexicon = { words: 20_000, vectors: 2000 };
   return {
-    settings: { embedding: hidden / 2, hidden, layers: 1, dropout: 0.2 },
+    settings: { embedding: hidden / 2, hidden, layers: 1, dropout: 0.2, lexicon },
     training: {
       batchSentences,
       sortedBatches: 1,
@@ -54,8 +63,8 @@ export const SEGMENTER: Record<Scale, SegmenterSpec> = {
   smoke: segmenter(32, 250, 8),
 };
 
-export const segmenterEntry: Entry<SegmenterSettings, Architecture<Cuts>> = {
-  revision: 1,
+export const segmenterEntry: Entry<SegmenterSettings, Blueprint<Cuts>> = {
+  revision: 2,
   settings: SegmenterSettings,
   load: async () => (await import("./model.ts")).segmenter,
 };

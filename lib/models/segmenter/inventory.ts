@@ -3,91 +3,228 @@ import type { Random } from "../../support/random.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, frequencies, numbering } from "../../support/vocabulary.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
-import { type Cuts, KIND_COUNT, kindOf, NOTHING, symbolOf } from "./characters.ts";
-import { Expansions, fitExpansions } from "./expansions.ts";
+import {
+  charactersOf,
+  isLetterOrDigit,
+  KIND_COUNT,
+  kindOf,
+  NOTHING,
+  symbolOf,
+  UNSPACED,
+} from "./characters.ts";
+import type { SegmenterSettings } from "./entry.ts";
+import { labelled, piecesOf } from "./examples.ts";
+import { fitRewrites, Rewrite, type Trie, trieOf } from "./lexicon.ts";
+import type { WrittenText } from "./written.ts";
+
+const strings = z.array(z.string());
 
 export const Inventory = z.object({
-  symbols: z.array(z.string()),
+  symbols: strings,
   /** Two symbols, or a symbol and a space. */
-  pairs: z.array(z.string()),
+  pairs: strings,
   /** Where a token may hold a space, as in French "20 000": see `spaceBetween`. */
-  spaces: z.array(z.string()),
-  expansions: Expansions,
+  spaces: strings,
+  /** The tokens whose words are not just their pieces. */
+  expansions: z.object({ lexicon: z.array(Rewrite) }),
+  /** Words in symbols, the commonest first; and those that were seen once. */
+  words: strings.default([]),
+  rare: strings.default([]),
+  marks: z.object({ space: z.string(), cut: z.string() }).default({ space: " ", cut: "" }),
 });
 export type Inventory = z.infer<typeof Inventory>;
 
 const UNKNOWN = 0;
-/** The commonest pairs are kept, since each costs a vector that every step updates. */
 const MOST_PAIRS = 20_000;
+/** Where so many of the words run on into the next, every word is worth listing. */
+const RUN_ON = 0.05;
 
 /** The kinds of the characters on either side of a space. */
 export function spaceBetween(before: string, after: string): string {
   return `${kindOf(before)} ${kindOf(after)}`;
 }
 
-function repeated(items: readonly string[], most = Infinity): string[] {
-  const counted = [...frequencies(items)].filter(([, count]) => count > 1);
-  return counted.sort(([, a], [, b]) => b - a).slice(0, most).map(([item]) => item);
+function byFrequency(items: readonly string[]): [string, number][] {
+  return [...frequencies(items)].sort(([, a], [, b]) => b - a);
 }
 
-export function fitInventory(gold: readonly Cuts[], windows: readonly Sentence[]): Inventory {
-  const symbols = windows.map(({ words }) => words.map(symbolOf));
-  const pairs = windows.flatMap(({ words }, w) =>
-    words.slice(0, -1).map((c, i) => symbols[w][i] + (c.endsWith(" ") ? " " : symbols[w][i + 1]))
-  );
-  const spaces = windows.flatMap(({ words }, w) =>
-    words.slice(0, -1).flatMap((c, i) =>
-      c.endsWith(" ") && gold[w].endings[i] === NOTHING ? [spaceBetween(c, words[i + 1])] : []
+function repeated(counted: readonly [string, number][]): string[] {
+  return counted.filter(([, count]) => count > 1).map(([item]) => item);
+}
+
+/** The commonest words, and then those that spaces and punctuation alone would not show. */
+function listWords({ paragraphs, marks }: WrittenText, vectors: number): [string, number][] {
+  const tokens = paragraphs.flat(2);
+  const hidden = new Set<string>();
+  const all: string[] = [];
+  const inSymbols = new Map<string, string>();
+  let runOn = 0;
+  let open = false;
+  for (const token of tokens) {
+    const pieces = piecesOf(token, marks) ?? [token.form];
+    for (const [k, piece] of pieces.entries()) {
+      if (!inSymbols.has(piece)) {
+        const symbols = charactersOf(piece).map((c) => symbolOf(c) + (c.endsWith(" ") ? " " : ""));
+        inSymbols.set(piece, symbols.join(""));
+      }
+      const word = inSymbols.get(piece)!;
+      if (open && /^\p{L}/u.test(word)) {
+        runOn++;
+        hidden.add(word).add(all.at(-1)!);
+      }
+      if (/[^\p{L}\p{M}]/u.test(word)) hidden.add(word);
+      open = /[\p{L}\p{M}]$/u.test(word) && (k + 1 < pieces.length || !token.spaceAfter);
+      all.push(word);
+    }
+  }
+  const listsAll = runOn > RUN_ON * all.length;
+  return byFrequency(all).filter(([word], rank) => listsAll || rank < vectors || hidden.has(word));
+}
+
+export function fitInventory(text: WrittenText, { lexicon }: SegmenterSettings): Inventory {
+  const paragraphs = text.paragraphs.map((one) => labelled(one, lexicon && text.marks));
+  const symbols = paragraphs.map(({ characters }) => characters.map(symbolOf));
+  const pairs = paragraphs.flatMap(({ characters }, p) =>
+    characters.slice(0, -1).map((c, i) =>
+      symbols[p][i] + (c.endsWith(" ") ? " " : symbols[p][i + 1])
     )
   );
+  const spaces = paragraphs.flatMap(({ characters, endings }) =>
+    characters.slice(0, -1).flatMap((c, i) =>
+      c.endsWith(" ") && endings[i] === NOTHING ? [spaceBetween(c, characters[i + 1])] : []
+    )
+  );
+  const words = lexicon ? listWords(text, lexicon.vectors).slice(0, lexicon.words) : [];
   return {
-    symbols: repeated(symbols.flat()),
-    pairs: repeated(pairs, MOST_PAIRS),
+    symbols: repeated(byFrequency(symbols.flat())),
+    pairs: repeated(byFrequency(pairs)).slice(0, lexicon?.vectors ?? MOST_PAIRS),
     spaces: distinct(spaces),
-    expansions: fitExpansions(gold.flatMap(({ expansions }) => expansions ?? [])),
+    expansions: { lexicon: fitRewrites(paragraphs.flatMap(({ expansions }) => expansions)) },
+    words: repeated(words),
+    rare: words.filter(([, count]) => count === 1).map(([word]) => word),
+    marks: text.marks,
   };
 }
 
 /** Known symbols and pairs keep their rows. Where two treebanks expand a token, the later does. */
-export function extendInventory(known: Inventory, found: Inventory): Inventory {
-  const merged = (name: keyof Expansions): Expansions[typeof name] => [
-    ...new Map([...known.expansions[name], ...found.expansions[name]]),
-  ];
+export function extendInventory(stored: Inventory, found: Inventory): Inventory {
+  const known = Inventory.parse(stored);
   return {
     symbols: extended(known.symbols, found.symbols),
     pairs: extended(known.pairs, found.pairs),
     spaces: extended(known.spaces, found.spaces),
     expansions: {
-      lexicon: merged("lexicon"),
-      suffixes: merged("suffixes"),
-      prefixes: merged("prefixes"),
+      lexicon: [...new Map([...known.expansions.lexicon, ...found.expansions.lexicon])],
     },
+    words: extended(known.words, found.words),
+    rare: extended(known.rare, found.rare),
+    marks: known.marks,
   };
 }
 
 interface Character {
   readonly symbol: string;
+  /** Its step in a `Trie` after a space. */
+  readonly afterSpace: string;
   readonly kind: number;
   readonly spaced: boolean;
-  /** The input that it makes before each following symbol. */
-  readonly inputs: Map<string, number>;
+  readonly isLetter: boolean;
+  readonly isUnspaced: boolean;
+  /** The input that it makes before each following symbol, for each set of cues. */
+  readonly inputs: Map<string, Map<number, number>>;
 }
 
-/** A character's vector is the sum of a row from each of four tables. */
+/** A match is told by its length, up to this, and whether no other letter touches it. */
+const LONGEST = 5;
+const MATCHES = 2 * (LONGEST + 1);
+const IS_UNSPACED = new RegExp(`^${UNSPACED}`, "u");
+/** How often training hides a symbol, a listed word or the dictionary, so as to do without each. */
+const HIDING = { symbol: 0.03, word: 0.15, dictionary: 0.1 };
+const NEVER_HIDDEN = 100;
+
+let dictionary: Intl.Segmenter | undefined;
+
+/** In scripts without spaces, 1 inside a word of Unicode's dictionaries and 2 at its end. */
+function dictionaryCues(characters: readonly Character[], texts: readonly string[]): Int32Array {
+  const cues = new Int32Array(characters.length);
+  if (!characters.some(({ isUnspaced }) => isUnspaced)) return cues;
+  dictionary ??= new Intl.Segmenter("en", { granularity: "word" });
+  const starts = new Set(Array.from(dictionary.segment(texts.join("")), ({ index }) => index));
+  let end = 0;
+  characters.forEach(({ isUnspaced, spaced }, i) => {
+    end += texts[i].length;
+    if (isUnspaced) cues[i] = spaced || starts.has(end) ? 2 : 1;
+  });
+  return cues;
+}
+
+/** A character's vector is the sum of a row from each of these tables. */
 export class Features {
   readonly sizes: Record<string, number>;
   readonly #symbols: Map<string, number>;
   readonly #pairs: Map<string, number>;
+  readonly #trie?: Trie;
+  readonly #common: number;
 
-  constructor({ symbols, pairs }: Inventory) {
+  constructor({ symbols, pairs, words, rare }: Inventory, { lexicon }: SegmenterSettings) {
     this.#symbols = numbering(symbols, UNKNOWN + 1);
     this.#pairs = numbering(pairs, UNKNOWN + 1);
+    this.#common = words.length;
     this.sizes = {
       symbols: 1 + symbols.length,
       pairs: 1 + pairs.length,
       kinds: KIND_COUNT,
       spacing: 1 + KIND_COUNT,
+      ...lexicon && {
+        // Of the listed words that end with the character, start after it, and go on past it.
+        ending: MATCHES,
+        starting: MATCHES,
+        spanning: MATCHES,
+        dictionary: 3,
+        word: 1 + Math.min(words.length, lexicon.vectors),
+      },
     };
+    const stepsOf = (word: string): string[] =>
+      charactersOf(word).map((c, i, all) => (all[i - 1]?.endsWith(" ") ? " " : "") + c.trimEnd());
+    this.#trie = lexicon && trieOf([...words, ...rare].map(stepsOf));
+  }
+
+  /** In training, a word that was seen once stands for those that no list will have. */
+  #hides(word: number, noise: Random): boolean {
+    return word >= this.#common || (noise.uniform() < HIDING.word && word > NEVER_HIDDEN);
+  }
+
+  /** For each of the tables from `ending` on, each character's row. */
+  #cues(characters: readonly Character[], texts: readonly string[], noise?: Random): Int32Array[] {
+    if (!this.#trie) return [];
+    const { length } = characters;
+    const [ending, starting, spanning, word] = [0, 0, 0, 0].map(() => new Int32Array(length));
+    const isEdge = (i: number): boolean =>
+      !characters[i]?.isLetter || characters[i].spaced || !characters[i + 1]?.isLetter;
+    for (let from = 0; from < length; from++) {
+      let node = this.#trie.next?.get(characters[from].symbol);
+      for (let to = from; node; to++) {
+        if (node.word !== undefined && !(noise && this.#hides(node.word, noise))) {
+          const size = Math.min(to - from + 1, LONGEST);
+          const [opens, closes] = [isEdge(from - 1), isEdge(to)];
+          const ends = size + (opens ? LONGEST + 1 : 0);
+          if (ends > ending[to]) {
+            ending[to] = ends;
+            word[to] = node.word + 1 < this.sizes.word ? node.word + 1 : UNKNOWN;
+          }
+          const starts = size + (closes ? LONGEST + 1 : 0);
+          if (from > 0) starting[from - 1] = Math.max(starting[from - 1], starts);
+          const spans = size + (opens && closes ? LONGEST + 1 : 0);
+          for (let i = from; i < to; i++) spanning[i] = Math.max(spanning[i], spans);
+        }
+        if (to + 1 === length) break;
+        const next = characters[to + 1];
+        node = node.next?.get(characters[to].spaced ? next.afterSpace : next.symbol);
+      }
+    }
+    const isHidden = noise && noise.uniform() < HIDING.dictionary;
+    const byDictionary = isHidden ? new Int32Array(length) : dictionaryCues(characters, texts);
+    return [ending, starting, spanning, byDictionary, word];
   }
 
   /**
@@ -99,35 +236,49 @@ export class Features {
     forgetting: number,
     noise?: Random,
   ): { columns: number[][]; source: number[] } {
-    const [symbols, pairs, kinds, spacing]: number[][] = [[], [], [], []];
+    const columns = Object.keys(this.sizes).map((): number[] => []);
+    const [symbols, pairs, kinds, spacing, ...others] = columns;
+    const cueSizes = Object.values(this.sizes).slice(4);
     const seen = new Map<string, Character>();
     const characterOf = (text: string): Character => {
-      const known = seen.get(text);
-      if (known) return known;
-      const spaced = text.endsWith(" ");
-      const character = { symbol: symbolOf(text), kind: kindOf(text), spaced, inputs: new Map() };
+      if (seen.has(text)) return seen.get(text)!;
+      const [symbol, kind] = [symbolOf(text), kindOf(text)];
+      const character = {
+        symbol,
+        afterSpace: ` ${symbol}`,
+        kind,
+        spaced: text.endsWith(" "),
+        isLetter: isLetterOrDigit(text),
+        isUnspaced: IS_UNSPACED.test(text),
+        inputs: new Map(),
+      };
       seen.set(text, character);
       return character;
     };
-    const inputOf = ({ symbol, kind, spaced, inputs }: Character, next: string): number => {
-      const known = inputs.get(next);
-      if (known !== undefined) return known;
-      const forgotten = noise && noise.uniform() < forgetting;
-      inputs.set(next, symbols.length);
-      symbols.push(this.#symbols.get(symbol) ?? UNKNOWN);
-      pairs.push(forgotten ? UNKNOWN : this.#pairs.get(symbol + next) ?? UNKNOWN);
-      kinds.push(kind);
-      spacing.push(spaced ? 1 + kind : 0);
-      return symbols.length - 1;
-    };
+    const forgets = (chance: number): boolean => noise !== undefined && noise.uniform() < chance;
     const source: number[] = [];
     for (const { words } of windows) {
       const characters = words.map(characterOf);
-      characters.forEach((character, i) => {
-        const next = character.spaced ? " " : characters[i + 1]?.symbol ?? "";
-        source.push(inputOf(character, next));
+      const cues = this.#cues(characters, words, noise);
+      characters.forEach(({ symbol, kind, spaced, inputs }, i) => {
+        const next = spaced ? " " : characters[i + 1]?.symbol ?? "";
+        if (!inputs.has(next)) inputs.set(next, new Map());
+        const byCues = inputs.get(next)!;
+        let key = 0;
+        for (let k = 0; k < cues.length; k++) key = key * cueSizes[k] + cues[k][i];
+        if (!byCues.has(key)) {
+          byCues.set(key, symbols.length);
+          const isNew = forgets(HIDING.symbol);
+          symbols.push(isNew ? UNKNOWN : this.#symbols.get(symbol) ?? UNKNOWN);
+          const isNewPair = isNew || forgets(forgetting);
+          pairs.push(isNewPair ? UNKNOWN : this.#pairs.get(symbol + next) ?? UNKNOWN);
+          kinds.push(kind);
+          spacing.push(spaced ? 1 + kind : 0);
+          cues.forEach((cue, k) => others[k].push(cue[i]));
+        }
+        source.push(byCues.get(key)!);
       });
     }
-    return { columns: [symbols, pairs, kinds, spacing], source };
+    return { columns, source };
   }
 }

@@ -19,7 +19,7 @@ function tokensOf({ words, multiwords = [] }: Tokens): Expansion[] {
     .map(({ first, last, form }) => ({ form, words: words.slice(first - 1, last) }));
 }
 
-/** Each item by its span over the characters that are not space, as UD's scorer aligns them. */
+/** Each item by its span over the characters that are no space or _ for one, as UD's scorer aligns them. */
 function spansOf(sentences: readonly Expansion[][]): Record<keyof SegmentationScores, Set<string>> {
   const [tokens, words, whole] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let end = 0;
@@ -27,7 +27,7 @@ function spansOf(sentences: readonly Expansion[][]): Record<keyof SegmentationSc
     const first = end;
     for (const token of sentence) {
       const start = end;
-      end += token.form.replace(/\s/g, "").length;
+      end += token.form.replace(/[\s_]/g, "").length;
       tokens.add(`${start} ${end}`);
       // Stricter than that scorer, which also matches the words of tokens that differ.
       token.words.forEach((word, k) => words.add(`${start} ${end} ${k} ${word.toLowerCase()}`));
