@@ -62,7 +62,7 @@ export { published } from "./experiments/results.ts";
 export { drawTree } from "./display/tree.ts";
 export { drawArcs, drawConnections } from "./display/arcs.ts";
 export { figure, learningCurves } from "./display/figure.ts";
-export { reliabilityDiagram } from "./display/reliability.ts";
+export { reliabilityDiagram } from "./display/plots.ts";
 export { table } from "./display/table.ts";
 
 checkDeno();

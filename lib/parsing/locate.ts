@@ -4,8 +4,8 @@ import { closest } from "npm:fastest-levenshtein@1.0.16";
 import { corpusFacts } from "../corpora/catalogue.ts";
 import { corporaIn } from "../corpora/pooled.ts";
 import { holdsModel, readModel } from "../network/folder.ts";
-import { SHIPPED, shippedFolder } from "../network/shipped.ts";
-import { ARCHIVE, CARD, type Card, decodeCard, type StoredModel } from "../network/stored.ts";
+import { MANY, SHIPPED, shippedFolder } from "../network/shipped.ts";
+import { ARCHIVE, CARD, type StoredModel } from "../network/stored.ts";
 import { ParselabError } from "../support/errors.ts";
 import { userPath } from "../support/paths.ts";
 import { folderOfAddress, folderOfArchive, folderOfRepository } from "./shared_model.ts";
@@ -46,8 +46,7 @@ function meantBy(name: string): string {
   if (treebank && treebank.code !== "en") {
     return `For ${treebank.language}, use multi-${task} with --language ${treebank.code}.`;
   }
-  const other = /^[a-z]{2,3}$/.test(first) && !code && /^(con|dep)/.test(rest[0] ?? "") &&
-    first !== "en";
+  const other = /^[a-z]{2,3}$/.test(first) && !treebank && /^(con|dep)/.test(rest[0] ?? "");
   if (other) return `No shipped ${task} parser was trained on the language ${first}.`;
   return `The nearest of those is ${closest(name, SHIPPED)}.`;
 }
