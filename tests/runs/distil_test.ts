@@ -86,7 +86,7 @@ Deno.test("a corpus lends its words, but none that run on as in a held-out sente
   const { examples } = await prepareDataset(run, {});
   const taught = examples.train.slice(1).map(({ words }) => words);
   assertEquals(taught, [...TEXT, ...lent.filter((words) => words !== long)]);
-  assertEquals(provenance(run).earlier.at(-1).corpus, "ud-sample");
+  assertEquals(provenance(run).sources.at(-1).corpus, "ud-sample");
 });
 
 for (const [task, corpus, , goldOf] of CASES) {
@@ -129,16 +129,11 @@ Deno.test("distil takes its teacher's task and corpus, and the student credits b
   };
   assertNotEquals(await student(TEXT), await student(TEXT.slice(1)));
   const { training } = await readCard(folder.path("student"));
-  assertEquals([training, ...training.earlier].map(({ corpus }) => corpus), [
-    "sample",
-    "sample",
-    "text.txt",
+  assertEquals(training.sources.map(({ corpus, licence }) => [corpus, licence === "Mine"]), [
+    ["sample", false],
+    ["text.txt", true],
   ]);
-  assertEquals([training, ...training.earlier].map(({ licence }) => licence === "Mine"), [
-    false,
-    false,
-    true,
-  ]);
+  assertStringIncludes(training.licence, "Mine");
   assert(!Deno.readTextFileSync(folder.path("student/record.json")).includes(folder.path()));
 });
 
