@@ -1,11 +1,11 @@
 /** A dependency parser and its annotator in one pass: the heads read the states that found the arcs. */
 import type { Ranked } from "../decode/k_best.ts";
 import { withoutGradient } from "../engine/gradient.ts";
-import { universal } from "../models/annotator/agreement.ts";
+import { type Relations, universal } from "../models/annotator/agreement.ts";
 import type { Annotator } from "../models/annotator/model.ts";
-import type { ArcScores } from "../models/arcs/parser.ts";
+import type { ArcParser, ArcScores } from "../models/arcs/parser.ts";
 import type { Decoding } from "../network/model.ts";
-import { range } from "../support/arrays.ts";
+import { argMax, range, startsOf } from "../support/arrays.ts";
 import type { Annotation } from "../treebank/annotation.ts";
 import type { Arc } from "../treebank/dependency.ts";
 import type { Sentence } from "../treebank/sentence.ts";
@@ -20,28 +20,57 @@ interface Scores {
   readonly sentences: readonly Sentence[];
 }
 
+/** No other relation of an arc can be likelier than the parser's own, or than what that leaves. */
+function relabelled(arc: Arc, label: string): Arc {
+  if (label === arc.label) return arc;
+  const { confidence } = arc;
+  if (confidence === undefined || universal(label) === universal(arc.label)) {
+    return { ...arc, label };
+  }
+  return { ...arc, label, confidence: Math.min(confidence, 1 - confidence) };
+}
+
 /** @param subtypes given for one language of several: the relations that keep their subtypes */
 export function annotating(
   parser: Decoding<Arc[]>,
+  model: ArcParser,
   annotator?: Annotator,
   subtypes?: ReadonlySet<string>,
 ): Decoding<Annotated, Scores> {
-  const inLanguage = (arc: Arc): Arc =>
-    subtypes!.has(arc.label) ? arc : { ...arc, label: universal(arc.label) };
+  const inLanguage = (label: string): string =>
+    !subtypes || subtypes.has(label) ? label : universal(label);
+  function* relationsIn(row: Float32Array): Relations {
+    const first = argMax(row);
+    yield [inLanguage(model.labelNames[first]), row[first]];
+    for (const l of range(row.length).sort((a, b) => row[b] - row[a])) {
+      if (l !== first) yield [inLanguage(model.labelNames[l]), row[l]];
+    }
+  }
   /** Each sentence has some trees, and tags agree with each tree's relations. */
-  const annotated = ({ arcs: { encoded }, sentences }: Scores, lists: Arc[][][]): Annotated[][] => {
-    if (subtypes) lists = lists.map((trees) => trees.map((arcs) => arcs.map(inLanguage)));
-    const states = annotator?.over(encoded, sentences, []);
-    const known = new Map<string, Annotation[] | undefined>();
-    const byRank = range(Math.max(...lists.map(({ length }) => length))).map((rank) => {
-      const relations = lists.flatMap((trees) => (trees[rank] ?? trees[0]).map((a) => a.label));
-      const key = relations.join();
-      const decode = (): Annotation[] | undefined => annotator?.decode({ ...states!, relations });
-      if (!known.has(key)) known.set(key, withoutGradient(decode));
-      return known.get(key);
-    });
+  const annotated = ({ arcs: scores, sentences }: Scores, lists: Arc[][][]): Annotated[][] => {
+    const states = annotator?.over(scores.encoded, sentences);
+    const decode = (trees: Arc[][]): ReturnType<Annotator["withRelations"]> => {
+      if (!states) {
+        return {
+          annotations: [],
+          relations: trees.flat().map((a) => inLanguage(a.label)),
+        };
+      }
+      const rows = model.labelRows(scores, trees.map((arcs) => arcs.map(({ head }) => head)));
+      return annotator!.withRelations({
+        ...states,
+        relationsOf: (word) => relationsIn(rows[word]),
+      });
+    };
+    const byRank = range(Math.max(...lists.map(({ length }) => length))).map((rank) =>
+      withoutGradient(() => decode(lists.map((trees) => trees[rank] ?? trees[0])))
+    );
+    const firsts = startsOf(scores.layout.wordCounts);
     return lists.map((trees, s) =>
-      trees.map((arcs, rank) => ({ arcs, annotation: byRank[rank]?.[s] ?? {} }))
+      trees.map((arcs, rank) => ({
+        arcs: arcs.map((arc, i) => relabelled(arc, byRank[rank].relations[firsts[s] + i])),
+        annotation: byRank[rank].annotations[s] ?? {},
+      }))
     );
   };
   const ranked = (scores: Scores, lists: Ranked<Arc[]>[][]): Ranked<Annotated>[][] =>

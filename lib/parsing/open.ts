@@ -3,7 +3,7 @@ import type { Task } from "../corpora/catalogue.ts";
 import { withEightBits } from "../engine/precision.ts";
 import { tf } from "../engine/tf.ts";
 import type { Annotator } from "../models/annotator/model.ts";
-import type { ArcScores } from "../models/arcs/parser.ts";
+import type { ArcParser, ArcScores } from "../models/arcs/parser.ts";
 import type { ParserCode } from "../models/entry.ts";
 import { type Network, openNetwork } from "../models/network.ts";
 import { parserEntry } from "../models/registry.ts";
@@ -126,7 +126,7 @@ async function opener(source: Source, products: ParsingProducts): Promise<Opener
     const analyser: Analyser<unknown> = task === "constituency"
       ? analyserOf<unknown, Phrase>(decoding, phraseSteps)
       : analyserOf(
-        annotating(decoding as Decoding<Arc[]>, heads, subtypes),
+        annotating(decoding as Decoding<Arc[]>, model as ArcParser, heads, subtypes),
         arcSteps(tagger, upos),
       );
     const given = heads ? columnsGiven(heads.inventory) : [];

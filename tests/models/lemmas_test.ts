@@ -64,7 +64,7 @@ Deno.test("a treebank with dotless ı lowers its capitals in the Turkish way", (
   assertEquals([lemmaOf("İnsanlar", "NOUN"), lemmaOf("Işıklar", "NOUN")], ["insan", "ışık"]);
 });
 
-Deno.test("tags are the best that the treebank has together and under the relation", () => {
+Deno.test("tags and relation are the best that the treebank has together, by enumeration", () => {
   const word = fc.record({
     upos: fc.constantFrom("DET", "NOUN", "VERB"),
     feats: fc.constantFrom("_", "A=1", "B=1"),
@@ -76,15 +76,19 @@ Deno.test("tags are the best that the treebank has together and under the relati
     const scores = [tags.upos, tags.feats].map((all, c) =>
       Float32Array.from(rows[c].slice(0, all.length))
     );
-    const { deprel } = words[0];
-    const allowed = words.filter(({ upos }) =>
-      deprel === "obj" || words.some((w) => w.deprel === "det" && w.upos === upos)
-    ).map(({ upos, feats }) => [tags.upos.indexOf(upos), tags.feats.indexOf(feats)]);
-    const scoreOf = ([u, f]) => scores[0][u] + scores[1][f];
-    const chosen = agreeing(tags)(scores, deprel);
-    assert(allowed.some((one) => `${one}` === `${chosen}`));
-    assertEquals(scoreOf(chosen), Math.max(...allowed.map(scoreOf)));
+    const relations = Object.keys(tags.relations).map((name, r) => [name, rows[2][r]])
+      .sort((a, b) => b[1] - a[1]);
+    const allowed = relations.flatMap(([relation]) =>
+      words.filter(({ upos }) =>
+        relation === "obj" || words.some((w) => w.deprel === "det" && w.upos === upos)
+      ).map(({ upos, feats }) => [relation, tags.upos.indexOf(upos), tags.feats.indexOf(feats)])
+    );
+    const scoreOf = ([relation, u, f]) =>
+      new Map(relations).get(relation) + scores[0][u] + scores[1][f];
+    const { relation, classes } = agreeing(tags)(scores, relations);
+    assert(allowed.some((one) => `${one}` === `${relation},${classes}`));
+    assertEquals(scoreOf([relation, ...classes]), Math.max(...allowed.map(scoreOf)));
   };
   const words = fc.array(word, { minLength: 1, maxLength: 6 });
-  fc.assert(fc.property(words, fc.tuple(row, row), holds), { seed: 1, numRuns: 500 });
+  fc.assert(fc.property(words, fc.tuple(row, row, row), holds), { seed: 1, numRuns: 500 });
 });

@@ -65,11 +65,16 @@ export function extendTags(known: Tags, found: Tags): Tags {
   };
 }
 
+/** The relations that a word may bear, the parser's own first, with their scores. It is read lazily. */
+export type Relations = Iterable<readonly [relation: string, score: number]>;
+
 /**
- * Gives a word's best class in each of the tags' columns, in their order, among those that the
- * treebank has together and under that relation. The score of a choice is the sum of the heads'.
+ * Gives a word's best relation, and its best class in each of the tags' columns, among those that
+ * the treebank has together. A choice's score is the sum of the parser's and the heads'.
  */
-export function agreeing(tags: Tags): (scores: Float32Array[], relation?: string) => number[] {
+export function agreeing(
+  tags: Tags,
+): (scores: Float32Array[], relations: Relations) => { classes: number[]; relation: string } {
   const columns = TAG_COLUMNS.filter((column) => tags[column]);
   const ids = columns.map((column) => numbering(tags[column]!));
   const all = (tags.together ?? []).map((values) => {
@@ -86,15 +91,22 @@ export function agreeing(tags: Tags): (scores: Float32Array[], relation?: string
         [relation, allowed],
       ) => [relation, choicesOf(all.filter(([upos]) => allowed.includes(tags.upos![upos])))]),
   );
-  return (scores, relation) => {
-    const { some, keys } = closed.get(relation!) ?? free;
-    let best = scores.map((row) => argMax(row));
-    if (keys.has(keyOf(best))) return best;
-    let most = -Infinity;
-    for (const classes of some) {
-      let score = 0;
-      for (let c = 0; c < classes.length; c++) score += scores[c][classes[c]];
-      if (score > most) [most, best] = [score, classes];
+  const sumOf = (scores: Float32Array[], classes: number[]): number => {
+    let sum = 0;
+    for (let c = 0; c < classes.length; c++) sum += scores[c][classes[c]];
+    return sum;
+  };
+  return (scores, relations) => {
+    const apart = scores.map((row) => argMax(row));
+    let best = { classes: apart, relation: "", score: -Infinity };
+    for (const [relation, own] of relations) {
+      const { some, keys } = closed.get(relation) ?? free;
+      const fits = some.length === 0 || keys.has(keyOf(apart));
+      const classes = fits ? apart : some[argMax(some.map((one) => sumOf(scores, one)))];
+      const score = own + sumOf(scores, classes);
+      if (score > best.score) best = { classes, relation, score };
+      // No later relation scores more, or allows better tags.
+      if (fits || !closed.has(relation)) break;
     }
     return best;
   };

@@ -12,7 +12,7 @@ import { count, z } from "../../support/schema.ts";
 import { numbering } from "../../support/vocabulary.ts";
 import { type Annotation, ANNOTATIONS, type Column } from "../../treebank/annotation.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
-import { agreeing, TAG_COLUMNS, Tags } from "./agreement.ts";
+import { agreeing, type Relations, TAG_COLUMNS, Tags } from "./agreement.ts";
 import { AnnotatorSettings } from "./entry.ts";
 import { Lemmas, Lemmatiser } from "./lemmas.ts";
 
@@ -38,8 +38,8 @@ export function isMissing(column: Column, value: string, form: string): boolean 
 interface States {
   readonly layout: Layout;
   readonly forms: readonly string[];
-  /** Each word's, as the parser found it. */
-  readonly relations: readonly string[];
+  /** Of a word, by its place among all. */
+  relationsOf(word: number): Relations;
   /** [words, the heads' width] */
   readonly states: tf.Tensor;
 }
@@ -88,16 +88,16 @@ export class Annotator implements Model<Annotation, States> {
     const { encoded } = this.inventory;
     const kept = encoded ? [keptStates(sentences, layoutOf(sentences).rows, encoded)] : [];
     const relations = sentences.flatMap(({ parsed }) => parsed?.relations ?? []);
-    return this.over(kept, sentences, relations, noise);
+    const relationsOf = (word: number): Relations => [[relations[word], 0]];
+    return { ...this.over(kept, sentences, noise), relationsOf };
   }
 
   /** @param encoded the parser's states for these sentences, each [rows, its width] */
   over(
     encoded: readonly tf.Tensor[],
     sentences: readonly Sentence[],
-    relations: readonly string[],
     noise?: Random,
-  ): States {
+  ): Omit<States, "relationsOf"> {
     const layout = layoutOf(sentences);
     const drop = (x: tf.Tensor): tf.Tensor => dropout(x, this.settings.dropout, noise);
     const own = this.words.embed(sentences, noise);
@@ -106,7 +106,7 @@ export class Annotator implements Model<Annotation, States> {
     // The heads see a word's own vector too, since its ending says most about its lemma.
     const both = tf.concat([...this.#encode(x, layout, noise).slice(-1), x], 1);
     const forms = sentences.flatMap(({ words }) => words);
-    return { layout, forms, relations, states: gather(both, indices(layout.innerRows())) };
+    return { layout, forms, states: gather(both, indices(layout.innerRows())) };
   }
 
   /** A value that is missing, from a word or from its whole sentence, is left out. */
@@ -129,7 +129,14 @@ export class Annotator implements Model<Annotation, States> {
     return tf.mul(losses.reduce((a, b) => add(a, b), tf.mul(tf.sum(states), 0)), 1 / batch.words);
   }
 
-  decode({ layout, forms, relations, states }: States): Annotation[] {
+  decode(scores: States): Annotation[] {
+    return this.withRelations(scores).annotations;
+  }
+
+  /** Each sentence's annotation, and the relation of every word that agrees with it. */
+  withRelations(
+    { layout, forms, relationsOf, states }: States,
+  ): { annotations: Annotation[]; relations: string[] } {
     const { inventory } = this;
     const rowsOf = (column: Column): (word: number) => Float32Array => {
       const scores = this.#heads.get(column)!.output(states).dataSync<"float32">();
@@ -138,9 +145,12 @@ export class Annotator implements Model<Annotation, States> {
     };
     const columns = TAG_COLUMNS.filter((column) => inventory[column]);
     const rows = columns.map(rowsOf);
-    const chosen = forms.map((_, i) => this.#agree(rows.map((row) => row(i)), relations[i]));
+    const chosen = forms.map((_, i) => this.#agree(rows.map((row) => row(i)), relationsOf(i)));
     const all: Annotation = Object.fromEntries(
-      columns.map((column, c) => [column, chosen.map((classes) => inventory[column]![classes[c]])]),
+      columns.map((
+        column,
+        c,
+      ) => [column, chosen.map(({ classes }) => inventory[column]![classes[c]])]),
     );
     const given = columnsGiven(inventory);
     if (given.includes("lemma")) {
@@ -150,9 +160,10 @@ export class Annotator implements Model<Annotation, States> {
       );
     }
     const cut = given.map((column) => layout.splitInner(all[column]!));
-    return layout.lengths.map((_, s) =>
+    const annotations = layout.lengths.map((_, s) =>
       Object.fromEntries(given.map((column, c) => [column, cut[c][s]]))
     );
+    return { annotations, relations: chosen.map(({ relation }) => relation) };
   }
 }
 

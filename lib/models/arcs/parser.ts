@@ -55,8 +55,9 @@ export interface ArcScores {
 export abstract class ArcParser<Scores extends ArcScores = ArcScores>
   implements Model<Arc[], Scores> {
   /** In the order of their scores. */
-  protected readonly labelNames: string[];
+  readonly labelNames: string[];
   readonly #ids: Map<string, number>;
+  readonly #lastRows = new WeakMap<Scores, { key: string; rows: Float32Array[] }>();
   readonly #barred: Record<"root" | "inner", number[]>;
 
   constructor(readonly settings: ArcSettings, labels: ArcLabels) {
@@ -85,13 +86,19 @@ export abstract class ArcParser<Scores extends ArcScores = ArcScores>
 
   /** Each word's label scores under the head given; −∞ for a label that cannot stand there. */
   labelRows(scores: Scores, heads: number[][]): Float32Array[] {
+    // Confidences and the annotator ask again for the rows that labelled the tree.
+    const key = heads.join(";");
+    const last = this.#lastRows.get(scores);
+    if (last?.key === key) return last.rows;
     const all = this.labelScores(scores, heads).dataSync<"float32">();
     const width = this.labelNames.length;
-    return joined(heads).map((head, i) => {
+    const rows = joined(heads).map((head, i) => {
       const row = all.subarray(i * width, (i + 1) * width);
       for (const label of this.#barred[head === 0 ? "root" : "inner"]) row[label] = -Infinity;
       return row;
     });
+    this.#lastRows.set(scores, { key, rows });
+    return rows;
   }
 
   labelled(scores: Scores, heads: number[][]): Arc[][] {

@@ -95,7 +95,32 @@ const TAUGHT_ARCS = {
   without: ["ud-en-gum"],
 };
 
-const HEADS = {};
+const HEADS = {
+  "training.schedule": kit.epochs(5, 1),
+  "words.1.hidden": 32,
+  "settings.dropout": 0.25,
+};
+/** A large encoder reads the treebank once, in 8 bits. */
+const HEADS_OVER_ENCODER = {
+  ...HEADS,
+  "settings": { narrow: 256, hidden: 96, layers: 1, dropout: 0.25 },
+  "training.eightBits": true,
+  "training.bfloat16": true,
+  "training.batchSentences": 32,
+  "training.learningRate": 3e-3,
+};
+/** Each of 26 languages has its own, so they are small. */
+const SMALL_HEADS = {
+  "settings": { narrow: 80, hidden: 32, layers: 1, dropout: 0.2 },
+  "words.0.width": 16,
+  "words.0.minCount": 3,
+  "words.1.embedding": 16,
+  "words.1.hidden": 24,
+  "training.eightBits": true,
+  "training.bfloat16": true,
+  "training.schedule": kit.epochs(6, 1, 1000),
+  "leastAccuracy": 88,
+};
 
 /** Each teacher stands before its students. */
 export const RECIPES = new Map<string, Recipe>(Object.entries({
@@ -138,7 +163,7 @@ export const RECIPES = new Map<string, Recipe>(Object.entries({
       "words.0.rateShare": 0.3,
       "training.subBatchWords": 440,
     },
-    annotator: HEADS,
+    annotator: HEADS_OVER_ENCODER,
   },
   "en-dependency": {
     ...ARCS,
@@ -150,7 +175,7 @@ export const RECIPES = new Map<string, Recipe>(Object.entries({
       ...biaffine(128, 1, 0.1),
       "words.0.rateShare": 0.2,
     },
-    annotator: HEADS,
+    annotator: HEADS_OVER_ENCODER,
   },
   "en-dependency-tiny": {
     ...ARCS,
@@ -181,7 +206,7 @@ export const RECIPES = new Map<string, Recipe>(Object.entries({
       "words.0.byScript": true,
       "training.subBatchWords": 800,
     },
-    annotator: HEADS,
+    annotator: SMALL_HEADS,
   },
 }));
 
