@@ -34,10 +34,8 @@ export { argMax, boundsOf, cut, mean, range, sum, variance } from "./support/arr
 export { Random } from "./support/random.ts";
 
 // Showing them
-export { type ChartCell, drawChart } from "./display/chart.ts";
+export { type ChartCell, drawChart, drawLayers } from "./display/diagrams.ts";
 export { BLUE, type Drawing, drawPanels, GREY, INK } from "./display/drawing.ts";
-export { effectPlot, errorBars, listAxis } from "./display/effects.ts";
+export { effectPlot, errorBars, listAxis, matrixPlot } from "./display/plots.ts";
 export type { Figure } from "./display/figure.ts";
-export { drawLayers } from "./display/layers.ts";
-export { matrixPlot } from "./display/matrix.ts";
 export type { Table } from "./display/table.ts";

@@ -7,7 +7,7 @@ import type { Displayable } from "../display/notebook.ts";
 import { type Table, table } from "../display/table.ts";
 import { drawTree } from "../display/tree.ts";
 import { ATTACHMENT_OPTIONS, type AttachmentRules } from "../evaluate/attachments.ts";
-import { band, bandName, LENGTHS, WIDTHS } from "../evaluate/bands.ts";
+import { band, bandName, LENGTHS, WIDTHS } from "../evaluate/counts.ts";
 import { pairedBootstrap } from "../evaluate/bootstrap.ts";
 import {
   BRACKET_OPTIONS,

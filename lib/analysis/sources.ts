@@ -1,6 +1,6 @@
 /** Gold trees and predictions, from wherever a user has them. */
 import { type AnyTree, wordsIn } from "../evaluate/calibration.ts";
-import { convertGold, convertPredictions } from "../evaluate/converted.ts";
+import { convertGold, convertPredictions } from "../evaluate/brackets.ts";
 import { namesModel } from "../parsing/locate.ts";
 import type { Parser } from "../parsing/parser.ts";
 import { ParselabError } from "../support/errors.ts";
@@ -9,7 +9,6 @@ import { userPath } from "../support/paths.ts";
 import { requireTrees } from "../treebank/arguments.ts";
 import { bracketFormat } from "../treebank/brackets.ts";
 import { conllFormat, requireHeads } from "../treebank/conll.ts";
-import { refuseForeign } from "../treebank/foreign.ts";
 import {
   convertAll,
   prepareAll,
@@ -17,7 +16,7 @@ import {
   reportEmpty,
   type TreeOptions,
 } from "../treebank/prepare.ts";
-import { isConll } from "../treebank/recognise.ts";
+import { isConll, refuseForeign } from "../treebank/recognise.ts";
 import type { Phrase, Tree } from "../treebank/tree.ts";
 
 /** Trees, a parser, or the name of a file of trees or of a model. */

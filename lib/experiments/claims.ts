@@ -1,8 +1,13 @@
 /** Claims, and their verdicts. An experiment's are judged as one family, from its records alone. */
 import { compareMeans } from "../evaluate/bootstrap.ts";
 import type { Metric } from "../evaluate/counts.ts";
-import { type Estimate, estimate, type Seeds, type Term } from "../evaluate/estimate.ts";
-import { judgeEffects } from "../evaluate/verdicts.ts";
+import {
+  type Estimate,
+  estimate,
+  judgeEffects,
+  type Seeds,
+  type Term,
+} from "../evaluate/estimate.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { ParselabError } from "../support/errors.ts";
 import type { Results } from "./experiment.ts";

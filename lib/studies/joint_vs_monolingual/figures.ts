@@ -111,7 +111,7 @@ export function controls(results: Results): Promise<kit.Table> | string {
   const lines = bySystem(results, { "without BERT": withoutBert, monolingual }).map((line) => (
     { ...line, "BERT adds": Number(line.monolingual) - Number(line["without BERT"]) }
   ));
-  return table(lines, "Test F1 with the same updates, sentences and settings");
+  return table(lines, "Test F1 with the same steps, sentences and settings");
 }
 
 export function equalBudgets(results: Results): Promise<kit.Table> {
@@ -121,7 +121,7 @@ export function equalBudgets(results: Results): Promise<kit.Table> {
     "monolingual, long": SYSTEMS.longMonolingual,
     "joint, long": SYSTEMS.joint,
   });
-  return table(lines, "Test F1 at equal updates, as a mean over seeds");
+  return table(lines, "Test F1 at equal steps, as a mean over seeds");
 }
 
 /** The shipped joint model, whose test sets are whole, beside the compact one. */

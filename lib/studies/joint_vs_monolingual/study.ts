@@ -68,7 +68,7 @@ function claimsAbout(treebanks: readonly string[]): kit.Claim[] {
   return claimsOn(KITAEV, "test F1", allOf(treebanks), {
     "joint": theirs(`${beats}, on average`, gain(joint, none, treebanks), { published: 2.28 }),
     "monolingual-first": theirs(
-      `${SEPARATE} that has twice its updates`,
+      `${SEPARATE} that trains twice as long`,
       gain(monolingual, joint, treebanks),
       { published: 0.28, firstRoundOf: "monolingual" },
     ),

@@ -39,7 +39,7 @@ function scoreTable(results: Results, rows: readonly string[]): Promise<kit.Tabl
       dev: withInterval(run?.dev) ?? "not run",
       test: withInterval(run?.test),
       ...(hasOutside && { biomedical: withInterval(run?.outside) }),
-      "published, WSJ dev": publishedF1(row),
+      ...rows.some(publishedF1) && { "published, WSJ dev": publishedF1(row) },
     };
   });
   return table(lines, `F1 with its 95% interval, at the ${results.scale} scale`);
