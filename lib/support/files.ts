@@ -94,5 +94,5 @@ export async function fileDigest(path: string): Promise<string> {
  * program that runs without parselab's deno.json. A path is relative to `lib/support`.
  */
 export function importOnDemand<Module>(specifier: string): Promise<Module> {
-  return import(specifier);
+  return import(/* webpackIgnore: true */ /* @vite-ignore */ specifier);
 }

@@ -18,6 +18,8 @@ export interface LineReader {
    * in a space or tab, and the last, which may be empty, in `line`. Joined, they are the line.
    */
   part?(text: string, number: number): void;
+  /** No more is at hand just now, so a reader that works in batches should not wait for it. */
+  pause?(): void;
   end?(lines: number): void;
   /** Whether a NUL may stand in a line, as in scraped prose. Elsewhere it shows a damaged file. */
   readonly takesNul?: boolean;
@@ -153,6 +155,7 @@ export async function* streamItems<T>(
           number += 1;
         }
       }
+      reader.pause?.();
       if (fault) throw errorAt(source, number, fault);
       if (items.length > 0) yield items.splice(0);
     }
