@@ -8,7 +8,7 @@ import { valueAndGradients } from "./gradient.ts";
 import { biLstmLayer, biRecurrence } from "./lstm.ts";
 import { rivals } from "./margins.ts";
 import * as ops from "./ops.ts";
-import { allPairScores, bestLabels, pairScores, spanScores } from "./pairs.ts";
+import { allPairScores, bestLabels, bilinear, pairScores, spanScores } from "./pairs.ts";
 import { normal, Parameters } from "./parameters.ts";
 import * as plain from "./plain.ts";
 import { projectedRecurrence } from "./projected_lstm.ts";
@@ -294,6 +294,15 @@ export const CHECKS: readonly Check[] = [
     pairShapes,
     (...t) => allPairScores(pairMlp(...t), from, to),
     (...m) => plain.pairScores(m, picks, others),
+  ),
+  compare(
+    "bilinear form",
+    [[7, 19], [7, 19], [19, 5 * 19], [5 * 19]],
+    bilinear,
+    (x, y, W, b) =>
+      plain.affine(x, W, b).map((row, i) =>
+        range(5).map((c) => plain.dot(row.slice(19 * c, 19 * (c + 1)), y[i]))
+      ),
   ),
   {
     name: "ops as one function",

@@ -65,6 +65,11 @@ export class Parameters {
     return parameter;
   }
 
+  /** One that was added through this view. */
+  get(name: string): Parameter | undefined {
+    return this.all.get(this.prefix + name);
+  }
+
   /** Room on the device for rows that follow from the weights, and are freed with them. */
   rowStore(rows: number, width: number): RowStore {
     this.stores.push(backend.rowStore(rows, width));

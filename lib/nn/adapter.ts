@@ -17,6 +17,10 @@ export function isAdapter(name: string): boolean {
   return name.endsWith(DOWN) || name.endsWith(UP);
 }
 
+export function hasAdapter(dense: Parameters): boolean {
+  return dense.get(DOWN) !== undefined;
+}
+
 export function plainDense(parameters: Parameters, initialiser: Initialiser): Dense {
   return (name, input, output, bias = true) =>
     linear(parameters.scope(name), input, output, { bias, initialiser });

@@ -5,13 +5,18 @@ import { ParselabError } from "../support/errors.ts";
 import { packagePath } from "../support/paths.ts";
 import { compiledOnce, type Environment } from "./environment.ts";
 
+/** The benchmark names an older processor here, to see what its instructions give. */
+const TARGET = Deno.env.get("PARSELAB_MARCH") || "native";
+
 const FLAGS = [
   "-O3",
   "-fopenmp-simd",
   "-ffp-contract=fast",
   "-fno-math-errno",
   "-fno-trapping-math",
-  ...(Deno.build.arch === "x86_64" ? ["-march=native", "-mprefer-vector-width=512"] : []),
+  ...(Deno.build.arch === "x86_64"
+    ? [`-march=${TARGET}`, "-mtune=native", "-mprefer-vector-width=512"]
+    : []),
   // GCC unfuses some sums on AMD processors, and a row would then round by its place in a batch.
   ...(Deno.build.os === "linux" ? ["--param=avoid-fma-max-bits=0"] : []),
   "-pthread",

@@ -5,10 +5,15 @@ import { affine, fixedAffine } from "../../lib/engine/ops.ts";
 import { normal, Parameters } from "../../lib/engine/parameters.ts";
 import * as plain from "../../lib/engine/plain.ts";
 import { withEightBits } from "../../lib/engine/precision.ts";
-import { nativeTensorCount, rounding, tf } from "../../lib/engine/tf.ts";
+import { gainsByEightBits, nativeTensorCount, rounding, tf } from "../../lib/engine/tf.ts";
 import { formsOf, loadParser, readConll } from "../../lib/mod.ts";
+import { readModelBytes, writeModelBytes } from "../../lib/network/folder.ts";
+import { shippedFolder } from "../../lib/network/shipped.ts";
+import { decodeCard, encodeCard } from "../../lib/network/stored.ts";
+import { BertConfig, bertLayer } from "../../lib/nn/bert.ts";
+import { Layout } from "../../lib/nn/layout.ts";
 import { compilerCall, ensureEnvironment } from "../../lib/setup/environment.ts";
-import { range } from "../../lib/support/arrays.ts";
+import { range, sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { Random } from "../../lib/support/random.ts";
 import { run, sample, scratch, withVariables } from "../support/harness.ts";
@@ -37,7 +42,7 @@ Deno.test("8 bits come within their rounding of the equation, at every edge", ()
     const x = drawn(rows, input);
     const exact = plain.affine(x, layer.W.value.arraySync(), [[...layer.b.read()]]);
     const error = relativeError(product(x, layer).flat(), exact.flat());
-    assert(0.002 < error && error < 0.012, `${[rows, input, output]}: ${error}`);
+    assert(0.002 < error && error < 0.025, `${[rows, input, output]}: ${error}`);
   }
 });
 
@@ -58,7 +63,7 @@ Deno.test("the largest inputs and weights side by side do not overflow", () => {
   layer.W.assign(Float32Array.from(W.flat()));
   const x = [range(256).map((k) => k % 128 === 0 ? -1 : 1)];
   const exact = plain.affine(x, W, [[...layer.b.read()]]);
-  assertAlmostEquals(relativeError(product(x, layer).flat(), exact.flat()), 0, 0.01);
+  assertAlmostEquals(relativeError(product(x, layer).flat(), exact.flat()), 0, 0.04);
 });
 
 Deno.test("a row's result does not depend on its batch, even beside huge values and NaN", () => {
@@ -119,24 +124,63 @@ Deno.test("every form of the kernel that this processor runs gives the plain sum
   for (const [form, switches] of Object.entries(forms)) {
     if (form !== "portable" && !flags.includes(` ${form} `)) continue;
     const program = folder.path(form);
-    const args = ["-std=c++17", `-Wl,-rpath,${join(prefix, "lib")}`, source, "-o", program];
+    const args = [
+      "-std=c++17",
+      "-pthread",
+      `-Wl,-rpath,${join(prefix, "lib")}`,
+      source,
+      "-o",
+      program,
+    ];
     const built = await run(compiler, [...switches, ...args]);
     assertEquals(built.code, 0, built.err);
     assertEquals((await run(program, [])).out, "0 wrong\n", form);
   }
 });
 
-Deno.test("PARSELAB_PRODUCTS chooses, and a small parser keeps single precision unasked", async () => {
+Deno.test("a whole layer in 8 bits is near its ops in single precision, whatever its batch", () => {
+  const sizes = { hidden_size: 256, intermediate_size: 300, num_attention_heads: 4 };
+  const parameters = new Parameters({ seed: 1 });
+  const config = BertConfig.parse({
+    ...sizes,
+    vocab_size: 1,
+    num_hidden_layers: 1,
+    max_position_embeddings: 512,
+  });
+  const layer = bertLayer(parameters, config);
+  for (const [name, weight] of parameters.all) {
+    const spread = name.endsWith("weight") ? 0.08 : 0.5;
+    weight.assign(weight.read().map(() => spread * random.normal()));
+  }
+  const lengths = range(60).map((i) => 1 + i * 7 % 31).concat(150);
+  const x = drawn(sum(lengths), 256);
+  const states = (x, lengths) =>
+    tf.tidy(() => layer(tf.tensor(x), new Layout(lengths)).arraySync());
+  const together = withEightBits(() => states(x, lengths));
+  const error = relativeError(together.flat(), states(x, lengths).flat());
+  assert(0.002 < error && error < 0.05, `${error}`);
+  assertEquals(withEightBits(() => states(x.slice(1, 9), [8])), together.slice(1, 9));
+  assertEquals(withEightBits(() => states(x.slice(-150), [150])), together.slice(-150));
+  parameters.dispose();
+});
+
+Deno.test("a model's card chooses its products, unless PARSELAB_PRODUCTS does", async () => {
+  await using folder = scratch();
   const sentences = (await readConll(sample("dev.conllu"))).map(formsOf);
-  const confidences = async (products) => {
-    using _ = withVariables({ PARSELAB_PRODUCTS: products });
-    using parser = await loadParser("en-dependency");
+  const { card, weights } = await readModelBytes(shippedFolder("en-dependency-tiny"));
+  const confidences = async (products, asked) => {
+    using _ = withVariables({ PARSELAB_PRODUCTS: asked });
+    const chosen = encodeCard({ ...decodeCard(card, "card"), products });
+    await writeModelBytes(folder.path(), { card: chosen, weights });
+    using parser = await loadParser(folder.path());
     const trees = parser.parse(sentences, { confidence: true });
     return trees.flatMap(({ words }) => words.map(({ confidence }) => confidence));
   };
-  const single = await confidences("single");
-  assertEquals(await confidences(""), single);
-  const error = relativeError(await confidences("8-bit"), single);
-  assert(0 < error && error < 0.03, `${error}`);
-  await assertRejects(() => confidences("8"), Error, 'must be "single" or "8-bit"');
+  const single = await confidences(undefined, "");
+  const rounded = await confidences(undefined, "8-bit");
+  assertEquals(await confidences("8-bit", "single"), single);
+  assertEquals(await confidences("8-bit", ""), gainsByEightBits() ? rounded : single);
+  const error = relativeError(rounded, single);
+  assert(0 < error && error < 0.05, `${error}`);
+  await assertRejects(() => confidences(undefined, "8"), Error, 'must be "single" or "8-bit"');
 });

@@ -3,6 +3,7 @@ import { attend } from "../../lib/engine/attention.ts";
 import { valueAndGradients } from "../../lib/engine/gradient.ts";
 import { biLstmLayer } from "../../lib/engine/lstm.ts";
 import { affine, gather, indices, layerNorm } from "../../lib/engine/ops.ts";
+import { bilinear } from "../../lib/engine/pairs.ts";
 import { tf } from "../../lib/engine/tf.ts";
 import { range, sum } from "../../lib/support/arrays.ts";
 
@@ -14,6 +15,11 @@ export const LARGE = {
   "layer norm": [[[700, 130], [130], [130]], layerNorm],
   "gather": [[[900, 70]], (x) => gather(x, indices(range(2000).map((i) => i * i % 900)))],
   "attention": [[[2 * rows, 3 * 4 * 20]], (x) => attend(x, { lengths, heads: 4, divisor: 2 })],
+  "attention of whole vectors": [
+    [[rows, 3 * 2 * 80]],
+    (x) => attend(x, { lengths, heads: 2, divisor: 2, reach: 70 }),
+  ],
+  "a bilinear form": [[[200, 70], [200, 70], [70, 630], [630]], bilinear],
   "a BiLSTM": [
     [[rows, 9], [9, 280], [70, 140], [280]],
     (x, W, U, b) => biLstmLayer(x, lengths, { W, U, b }),

@@ -9,42 +9,49 @@
 
 typedef int32_t Quads __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 
-// `Pairs` first adds two neighbouring products in 16 bits. That is exact only if their weights sum
-// to within ±128, since 255 × 128 < 2¹⁵.
-enum class ByteForm { Vnni, Pairs, Portable };
+// `addProducts` takes a run of quads at once. `Narrow` first sums in 16 bits, the lower two bytes of
+// the run's quads apart from the upper two. That is exact only if the positive weights of such a
+// sum come to at most 128, and the negative ones too, since 255 × 128 < 2¹⁵.
+enum class ByteForm { Vnni, Narrow, Portable };
 
 #if defined(__AVX512VNNI__) || (defined(__AVXVNNI__) && !defined(__AVX512F__))
 constexpr ByteForm BYTE_FORM = ByteForm::Vnni;
+constexpr int RUN = 1;
 
-inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
+inline Quads addProducts(Quads sum, const int32_t* inputs, const Quads* weights) {
 #ifdef __AVX512VNNI__
-  return (Quads)_mm512_dpbusd_epi32((__m512i)sum, _mm512_set1_epi32(inputs), (__m512i)weights);
+  return (Quads)_mm512_dpbusd_epi32((__m512i)sum, _mm512_set1_epi32(*inputs), (__m512i)*weights);
 #else
-  return (Quads)_mm256_dpbusd_avx_epi32((__m256i)sum, _mm256_set1_epi32(inputs), (__m256i)weights);
+  return (Quads)_mm256_dpbusd_avx_epi32((__m256i)sum, _mm256_set1_epi32(*inputs), (__m256i)*weights);
 #endif
 }
 
-#elif defined(__AVX512BW__)
-constexpr ByteForm BYTE_FORM = ByteForm::Pairs;
+#elif defined(__AVX512BW__) || (defined(__AVX2__) && !defined(__AVX512F__))
+constexpr ByteForm BYTE_FORM = ByteForm::Narrow;
+constexpr int RUN = 4;
 
-inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  __m512i pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(inputs), (__m512i)weights);
-  return sum + (Quads)_mm512_madd_epi16(pairs, _mm512_set1_epi16(1));
-}
+#ifdef __AVX512BW__
+#define WIDEST(name) _mm512_##name
+typedef __m512i Whole;
+#else
+#define WIDEST(name) _mm256_##name
+typedef __m256i Whole;
+#endif
 
-#elif defined(__AVX2__) && !defined(__AVX512F__)
-constexpr ByteForm BYTE_FORM = ByteForm::Pairs;
-
-inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(inputs), (__m256i)weights);
-  return sum + (Quads)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+inline Quads addProducts(Quads sum, const int32_t* inputs, const Quads* weights) {
+  auto pairs = [&](int q) { return WIDEST(maddubs_epi16)(WIDEST(set1_epi32)(inputs[q]), (Whole)weights[q]); };
+  Whole narrow = pairs(0);
+#pragma GCC unroll 4
+  for (int q = 1; q < RUN; q++) narrow = WIDEST(add_epi16)(narrow, pairs(q));
+  return sum + (Quads)WIDEST(madd_epi16)(narrow, WIDEST(set1_epi16)(1));
 }
 
 #else
 constexpr ByteForm BYTE_FORM = ByteForm::Portable;
+constexpr int RUN = 1;
 
-inline Quads addProducts(Quads sum, int32_t inputs, Quads weights) {
-  for (int shift = 0; shift < 32; shift += 8) sum += ((weights << shift) >> 24) * int32_t((uint32_t(inputs) << shift) >> 24);
+inline Quads addProducts(Quads sum, const int32_t* inputs, const Quads* weights) {
+  for (int shift = 0; shift < 32; shift += 8) sum += ((*weights << shift) >> 24) * int32_t((uint32_t(*inputs) << shift) >> 24);
   return sum;
 }
 #endif

@@ -42,12 +42,17 @@ inline void roundWeights(View w, WeightBlock& block) {
   float inverses[PANEL];
   block = {};
   for (long k = 0; k < BLOCK; k++) {
+    for (long j = 0; j < PANEL; j++) block.scales[j] = std::max(block.scales[j], std::fabs(panel[k * PANEL + j]) / 127);
+  }
+  // Rounding adds at most a half to each weight of a narrow sum. This costs a bit or two.
+  for (long sum = 0; BYTE_FORM == ByteForm::Narrow && sum < BLOCK / (2 * RUN); sum++) {
     for (long j = 0; j < PANEL; j++) {
-      float weight = panel[k * PANEL + j], neighbour = panel[(k ^ 1) * PANEL + j];
-      float size = std::fabs(weight);
-      // A pair within ±127 is within ±128 once rounded. That costs at most one bit.
-      if (BYTE_FORM == ByteForm::Pairs) size = std::max(size, std::fabs(weight + neighbour));
-      block.scales[j] = std::max(block.scales[j], size / 127);
+      float positive = 0, negative = 0;
+      for (long i = 0; i < 2 * RUN; i++) {
+        float weight = panel[(sum / 2 * 4 * RUN + sum % 2 * 2 + i / 2 * 4 + i % 2) * PANEL + j];
+        positive += std::max(weight, 0.f), negative -= std::min(weight, 0.f);
+      }
+      block.scales[j] = std::max(block.scales[j], std::max(positive, negative) / (128 - RUN));
     }
   }
   for (long j = 0; j < PANEL; j++) inverses[j] = block.scales[j] > 1e-30f ? 1 / block.scales[j] : 0;
@@ -76,13 +81,17 @@ inline void roundMatrix(View w, WeightBlock* rounded) {
 
 // x has BLOCK numbers.
 inline void roundInputs(const float* x, InputBlock& block) {
-  float low = x[0], high = x[0], poison = 0;
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : poison)
-  for (long k = 0; k < BLOCK; k++) {
-    low = x[k] < low ? x[k] : low;
-    high = x[k] > high ? x[k] : high;
-    poison += x[k] * 0;  // NaN if any input is not finite, which bytes could not show.
+  const Vector* vectors = (const Vector*)x;
+  Vector lows = vectors[0], highs = lows, poisons = lows * 0;  // NaN if any input is not finite, which bytes could not show.
+#pragma GCC unroll 32
+  for (int v = 1; v < BLOCK / LANES; v++) {
+    lows = vectors[v] < lows ? vectors[v] : lows;
+    highs = vectors[v] > highs ? vectors[v] : highs;
+    poisons += vectors[v] * 0;
   }
+  float low = across(lows, [](Vector a, Vector b) { return a < b ? a : b; });
+  float high = across(highs, [](Vector a, Vector b) { return a > b ? a : b; });
+  float poison = across(poisons, std::plus());
   float middle = (low + high) / 2, scale = std::max(high - middle, middle - low) / 127;
   float inverse = scale > 1e-30f ? 1 / scale : 0;
   uint8_t* bytes = (uint8_t*)block.quads;
@@ -92,35 +101,37 @@ inline void roundInputs(const float* x, InputBlock& block) {
   block.offset = middle - BYTE_SHIFT * scale + poison;
 }
 
-inline void roundRow(const float* x, long depth, InputBlock* row) {
+inline void roundRow(const float* x, long depth, InputBlock* row, long height) {
   long whole = depth / BLOCK;
-  for (long b = 0; b < whole; b++) roundInputs(x + b * BLOCK, row[b]);
+  for (long b = 0; b < whole; b++) roundInputs(x + b * BLOCK, row[b * height]);
   if (whole * BLOCK == depth) return;
   // The weights past the end are zero.
   float last[BLOCK] = {};
   std::copy(x + whole * BLOCK, x + depth, last);
-  roundInputs(last, row[whole]);
+  roundInputs(last, row[whole * height]);
 }
 
-// c = x·panel + bias, for R rows, each of `blocks` blocks. The bias has PANEL numbers.
+// c = x·panel + bias, for R rows. x has each block's `height` rows in turn, and the bias PANEL numbers.
 template <int R>
-void byteTile(const InputBlock* x, const WeightBlock* panel, long blocks, const float* bias, float* c, long step, long columns) {
+void byteTile(const InputBlock* x, long height, const WeightBlock* panel, long blocks, const float* bias, float* c, long step, long columns) {
   alignas(64) float totals[R][PANEL];
   for (int r = 0; r < R; r++) std::memcpy(totals[r], bias, sizeof totals[r]);
   for (long b = 0; b < blocks; b++) {
     const WeightBlock& w = panel[b];
     Quads sums[R][TILE_VECTORS] = {};
-    for (long k = 0; k < BLOCK_QUADS; k++) {
-      const Quads* weights = (const Quads*)w.quads[k];
+    for (long k = 0; k < BLOCK_QUADS; k += RUN) {
+      Quads weights[TILE_VECTORS][RUN];
+#pragma GCC unroll 16
+      for (int i = 0; i < TILE_VECTORS * RUN; i++) weights[i / RUN][i % RUN] = ((const Quads*)w.quads[k + i % RUN])[i / RUN];
 #pragma GCC unroll 6
       for (int r = 0; r < R; r++) {
 #pragma GCC unroll 4
-        for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] = addProducts(sums[r][v], x[r * blocks + b].quads[k], weights[v]);
+        for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] = addProducts(sums[r][v], x[b * height + r].quads + k, weights[v]);
       }
     }
 #pragma GCC unroll 6
     for (int r = 0; r < R; r++) {
-      const InputBlock& in = x[r * blocks + b];
+      const InputBlock& in = x[b * height + r];
 #pragma GCC unroll 4
       for (int v = 0; v < TILE_VECTORS; v++) {
         Vector& total = ((Vector*)totals[r])[v];
@@ -139,11 +150,11 @@ void byteTile(const InputBlock* x, const WeightBlock* panel, long blocks, const 
 constexpr int BYTE_TILE_ROWS = BYTE_FORM == ByteForm::Vnni ? TILE_ROWS : 4;
 
 template <int R = BYTE_TILE_ROWS>
-void byteTiles(const InputBlock* x, long rows, const WeightBlock* panel, long blocks, const float* bias, float* c, long step, long columns) {
+void byteTiles(const InputBlock* x, long height, long rows, const WeightBlock* panel, long blocks, const float* bias, float* c, long step, long columns) {
   long i = 0;
-  for (; i + R <= rows; i += R) byteTile<R>(x + i * blocks, panel, blocks, bias, c + i * step, step, columns);
+  for (; i + R <= rows; i += R) byteTile<R>(x + i, height, panel, blocks, bias, c + i * step, step, columns);
   if constexpr (R > 1) {
-    if (i < rows) byteTiles<R - 1>(x + i * blocks, rows - i, panel, blocks, bias, c + i * step, step, columns);
+    if (i < rows) byteTiles<R - 1>(x + i, height, rows - i, panel, blocks, bias, c + i * step, step, columns);
   }
 }
 
@@ -153,7 +164,7 @@ inline void multiplyBytes(View x, const WeightBlock* w, long columns, float* c, 
   if (x.rows == 0) return;
   std::unique_ptr<InputBlock[]> inputs(new InputBlock[x.rows * blocks]);
   inBlocks(x.rows, rowsPerTask(x.columns), [&](long from, long to) {
-    for (long i = from; i < to; i++) roundRow(x.data + i * x.rowStep, x.columns, &inputs[i * blocks]);
+    for (long i = from; i < to; i++) roundRow(x.data + i * x.rowStep, x.columns, &inputs[i], x.rows);
   });
   // A task is a band of rows, small enough to stay in cache, against a group of panels.
   long height = std::max(4L, 400 / std::max(1L, blocks)) * 6, bands = (x.rows + height - 1) / height;
@@ -166,7 +177,7 @@ inline void multiplyBytes(View x, const WeightBlock* w, long columns, float* c, 
       long left = p * PANEL, width = std::min<long>(PANEL, columns - left);
       float start[PANEL] = {};
       if (bias) std::copy_n(bias + left, width, start);
-      byteTiles(&inputs[top * blocks], rows, w + p * blocks, blocks, start, c + top * columns + left, columns, width);
+      byteTiles(&inputs[top], x.rows, rows, w + p * blocks, blocks, start, c + top * columns + left, columns, width);
     }
   });
 }

@@ -64,3 +64,32 @@ inline void pairScores(Call& call) {
     for (long i = from; i < to; i++) result[i] = dot(all + (i - from) * m, w, m);
   });
 }
+
+// (x, y, W, b) → for each class c, (x·W + b)[c's columns] · y, row by row
+inline void bilinear(Call& call) {
+  View x = call.matrix(0), y = call.matrix(1, x.rows), W = call.matrix(2, x.columns);
+  long n = y.columns;
+  require(n > 0 && W.columns % n == 0, "the weights do not fit the rows");
+  long classes = W.columns / n;
+  const float* b = call.values(3, W.columns);
+  float* result = call.output({x.rows, classes});
+  inBlocks(classes, 4, [&](long from, long to) {
+    Buffer queries(PAIRS * n);
+    for (long c = from; c < to; c++) {
+      Packed packed(W.strip(c * n, n));
+      for (long top = 0; top < x.rows; top += PAIRS) {
+        long rows = std::min(PAIRS, x.rows - top);
+        packed.multiply(x.band(top, rows), queries);
+        for (long i = 0; i < rows; i++) {
+          const float *query = queries + i * n, *bias = b + c * n, *key = y.data + (top + i) * n;
+          Vector sums = {};
+          long j = 0;
+          for (; j + LANES <= n; j += LANES) sums += (*(const Vector*)(query + j) + *(const Vector*)(bias + j)) * *(const Vector*)(key + j);
+          float total = across(sums, std::plus());
+          for (; j < n; j++) total += (query[j] + bias[j]) * key[j];
+          result[(top + i) * classes + c] = total;
+        }
+      }
+    }
+  });
+}

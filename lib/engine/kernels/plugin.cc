@@ -2,6 +2,7 @@
 // ops, which a GPU runs, and `parselab doctor` checks both against the plain equations.
 #include "adam.h"
 #include "attention.h"
+#include "bert.h"
 #include "lstm.h"
 #include "pairs.h"
 #include "projected_lstm.h"
@@ -32,6 +33,7 @@ extern "C" void parselab_register(int threads) {
   defineOp<toEightBits<false>>("ParselabToEightBits", "f", "f");
   defineOp<toEightBits<true>>("ParselabTransposeToEightBits", "f", "f");
   defineOp<eightBitAffine>("ParselabEightBitAffine", "ffif", "f");
+  defineOp<bertLayer>("ParselabEightBitLayer", "fiiffffffffffffff", "f");
   defineOp<elementwise<plus>>("ParselabAdd", "ff", "f");
   defineOp<elementwise<times>>("ParselabMul", "ff", "f");
   defineOp<elementwise<wherePositive>>("ParselabReluGrad", "ff", "f");
@@ -52,5 +54,6 @@ extern "C" void parselab_register(int threads) {
   defineOp<projectedLstm<true>>("ParselabProjectedLstmTraining", "iffff", "fff");
   defineOp<projectedLstmGradient>("ParselabProjectedLstmGrad", "ifffffff", "fff");
   defineOp<bestLabels>("ParselabBestLabels", "fiiffffff", "fi");
+  defineOp<bilinear>("ParselabBilinear", "ffff", "f");
   defineOp<pairScores>("ParselabPairScores", "ffffiiff", "f");
 }

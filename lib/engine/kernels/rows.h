@@ -59,12 +59,8 @@ inline void eightBitAffine(Call& call) {
   multiplyBytes(x, W, columns, call.output({x.rows, columns}), bias);
 }
 
-// (a, b) → f(a, b), for equal shapes
 template <float (*f)(float, float)>
-void elementwise(Call& call) {
-  long size = call.size(0);
-  const float *a = call.values(0, size), *b = call.values(1, size);
-  float* result = call.output(call.shape(0));
+void eachElement(const float* a, const float* b, float* result, long size) {
   auto vector = [](const float* a, const float* b, float* result) {
 #pragma omp simd
     for (int i = 0; i < LANES; i++) result[i] = f(a[i], b[i]);
@@ -77,6 +73,14 @@ void elementwise(Call& call) {
     vector(rest[0], rest[1], rest[2]);
     std::copy_n(rest[2], to - from, result + from);
   });
+}
+
+// (a, b) → f(a, b), for equal shapes
+template <float (*f)(float, float)>
+void elementwise(Call& call) {
+  long size = call.size(0);
+  const float *a = call.values(0, size), *b = call.values(1, size);
+  eachElement<f>(a, b, call.output(call.shape(0)), size);
 }
 inline float plus(float a, float b) { return a + b; }
 inline float times(float a, float b) { return a * b; }
@@ -114,6 +118,12 @@ inline void gatherGradient(Call& call) {
   });
 }
 
+[[gnu::noinline]] inline void normalise(const float* x, const float* gain, const float* bias, float epsilon, float* y, long n) {
+  float inverse = centre(x, y, n, epsilon);
+#pragma omp simd
+  for (long j = 0; j < n; j++) y[j] = y[j] * inverse * gain[j] + bias[j];
+}
+
 // (x, gain, bias, ε) → y
 inline void layerNorm(Call& call) {
   View x = call.matrix(0);
@@ -121,11 +131,7 @@ inline void layerNorm(Call& call) {
   const float *gain = call.values(1, n), *bias = call.values(2, n), epsilon = *call.values(3, 1);
   float* result = call.output(call.shape(0));
   inBlocks(x.rows, rowsPerTask(n), [&](long from, long to) {
-    for (long i = from; i < to; i++) {
-      float *y = result + i * n, inverse = centre(x.data + i * n, y, n, epsilon);
-#pragma omp simd
-      for (long j = 0; j < n; j++) y[j] = y[j] * inverse * gain[j] + bias[j];
-    }
+    for (long i = from; i < to; i++) normalise(x.data + i * n, gain, bias, epsilon, result + i * n, n);
   });
 }
 

@@ -24,6 +24,18 @@ Vector interleaved(Vector a, Vector b, std::index_sequence<I...>) {
   return __builtin_shufflevector(a, b, (HALF * LANES / 2 + I / 2 + I % 2 * LANES)...);
 }
 
+template <int BY, size_t... I>
+Vector swapped(Vector a, std::index_sequence<I...>) {
+  return __builtin_shufflevector(a, a, (I ^ BY)...);
+}
+
+// Joins a vector's lanes, half with half.
+template <int BY = LANES / 2, typename Join>
+float across(Vector a, Join join) {
+  if constexpr (BY == 0) return a[0];
+  else return across<BY / 2>(join(a, swapped<BY>(a, std::make_index_sequence<LANES>())), join);
+}
+
 // Transposes a square in registers: each round moves one bit of the row into the column.
 inline void transpose(Vector (&rows)[LANES]) {
 #pragma GCC unroll 4

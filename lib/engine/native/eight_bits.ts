@@ -1,8 +1,9 @@
 /** Products in 8 bits, by `kernels/eight_bits.h`. A matrix of weights is rounded at its first use. */
 import type { Weight } from "../../support/safetensors.ts";
+import type { AttentionShape, LayerWeights } from "../attention.ts";
 import { differentiable, withoutGradient } from "../gradient.ts";
 import { allowed } from "../scope.ts";
-import { integer, type Tensor, tf } from "../tfjs.ts";
+import { indices, integer, scalar, type Tensor, tf } from "../tfjs.ts";
 import { NOTHING, op } from "./raw.ts";
 import { type Current, ResourceVariable } from "./variable.ts";
 
@@ -39,7 +40,8 @@ export class RoundedVariable extends ResourceVariable {
   }
 }
 
-function rounded(W: Current, kernel: string): Tensor {
+function rounded(W: Rounded, kernel = "ParselabToEightBits"): Tensor {
+  if (W.columns) return W;
   const forms = W.forms!;
   forms[kernel] ??= tf.keep(op(kernel, [W]));
   return forms[kernel];
@@ -56,4 +58,16 @@ export function eightBitAffine(x: Tensor, W: Rounded, b: Tensor = NOTHING): Tens
     saved: [],
     backward: (dy) => [product(dy, "ParselabTransposeToEightBits", input, NOTHING)],
   }));
+}
+
+export function eightBitLayer(
+  x: Tensor,
+  { lengths, heads, divisor }: AttentionShape,
+  { dense, norms, epsilon }: LayerWeights,
+): Tensor | undefined {
+  if (!dense.every(([W]) => takesEightBits(W))) return undefined;
+  const inner = dense[2][1].size;
+  const sizes = [indices(lengths), indices([heads, inner]), scalar(1 / divisor), scalar(epsilon)];
+  const matrices = dense.flatMap(([W, b]) => [rounded(W), b]);
+  return op("ParselabEightBitLayer", [x, ...sizes, ...matrices, ...norms.flat()]);
 }

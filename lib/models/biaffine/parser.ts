@@ -1,5 +1,6 @@
 /** The biaffine parser of Dozat & Manning 2017, section 3.1. */
 import { crossEntropy, gather, indices, relu } from "../../engine/ops.ts";
+import { bilinear } from "../../engine/pairs.ts";
 import { type Parameters, uniform } from "../../engine/parameters.ts";
 import { tf } from "../../engine/tf.ts";
 import type { BatchFacts } from "../../network/model.ts";
@@ -59,7 +60,7 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
   readonly #encode: BiLstm;
   readonly #roles: Record<Role, Layer>;
   readonly #arcQuery: Layer;
-  readonly #labelQueries: Layer;
+  readonly #labelForm: Parameters;
   readonly #labelPrior: Layer;
 
   constructor(
@@ -84,7 +85,8 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
       labelDependent: role("labelDependent", labelHidden),
     };
     this.#arcQuery = form("arcs", arcHidden, 1);
-    this.#labelQueries = form("labels", labelHidden, labelCount);
+    form("labels", labelHidden, labelCount);
+    this.#labelForm = parameters.scope("labels");
     this.#labelPrior = linear(parameters.scope("labelPrior"), labelHidden, labelCount);
   }
 
@@ -121,12 +123,10 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
 
   /** Eq. 3. The queries' bias is the head's linear term, and the prior holds the dependent's. */
   labelScores({ layout, labelHead, labelDependent }: BiaffineScores, heads: number[][]): tf.Tensor {
-    const width = this.settings.labelHidden;
     const head = gather(labelHead, indices(headRows(heads, layout)));
     const dependent = gather(labelDependent, indices(layout.innerRows()));
-    const queries = tf.reshape(this.#labelQueries(dependent), [-1, this.labelNames.length, width]);
-    const products = tf.matMul(queries, tf.reshape(head, [-1, width, 1])); // [words, labels, 1]
-    return tf.add(tf.squeeze(products, [2]), this.#labelPrior(dependent));
+    const [W, b] = ["weight", "bias"].map((name) => this.#labelForm.get(name)!.value);
+    return tf.add(bilinear(dependent, head, W, b), this.#labelPrior(dependent));
   }
 
   /** Cross-entropy over each word's heads, and over its labels under the gold head. */
