@@ -27,7 +27,7 @@ export function ourNotebooks(): string[] {
 /** A path, or else the name of a notebook in `notebooks`. */
 function located(argument: string): string {
   const places = [userPath(argument), join(FOLDER, `${argument.replace(/\.ipynb$/, "")}.ipynb`)];
-  const path = places.find((place) => place.endsWith(".ipynb") && exists(place));
+  const path = places.find((place) => /\.ipynb$/i.test(place) && exists(place));
   if (path) return path;
   const names = ourNotebooks().map((path) => basename(path, ".ipynb")).join(", ");
   throw new ParselabError(
@@ -102,7 +102,7 @@ export async function reproduce(given: string[], flags: ReproduceFlags): Promise
     // A folder for each place, so that no name can meet the site's or another notebook's.
     const folder = isOurs ? site : join(site, "shared", sha256(dirname(path)).slice(0, 8));
     const copy = join(folder, basename(path));
-    const page = copy.replace(/ipynb$/, "html");
+    const page = copy.replace(/ipynb$/i, "html");
     notify(`Executing ${basename(path)}`);
     // A user's notebook has the store that it has in JupyterLab.
     const store: Record<string, string> = isOurs ? { PARSELAB_RESULTS: writableStore() } : {};

@@ -42,7 +42,7 @@ const LAYOUT = {
 /** The little that is read of an axis or a colour bar. */
 interface Axis {
   readonly title?: string | { text?: string };
-  readonly tickvals?: readonly number[];
+  readonly range?: readonly number[];
   readonly ticktext?: readonly string[];
 }
 
@@ -62,10 +62,9 @@ function formatOf(values: unknown): string {
   return given.every((x) => Math.abs(x) < 0.1) ? ":.2~g" : ":.2f";
 }
 
-/** An axis with names for ticks lists items. A point belongs to the nearest, wherever it is drawn. */
-function itemAt({ tickvals = [], ticktext = [] }: Axis, place: number): string {
-  const distances = tickvals.map((tick) => Math.abs(tick - place));
-  return ticktext[distances.indexOf(Math.min(...distances))];
+/** The names of a `listAxis`. Another axis may have texts for ticks too, such as "50%". */
+function itemsOf({ ticktext, range }: Axis): readonly string[] | undefined {
+  return range?.[1] === -0.5 ? ticktext : undefined;
 }
 
 /**
@@ -84,8 +83,10 @@ function withHover(trace: Settings, layout: Settings, series: string): Settings 
   const value = (letter: string, axis: Axis): string => {
     const values = trace[letter] as number[];
     const format = formatOf(values);
-    if (!format || "z" in trace) return `%{${letter}${axis.ticktext ? "" : format}}`;
-    if (axis.tickvals && axis.ticktext) return custom(values.map((at) => itemAt(axis, at)));
+    const items = itemsOf(axis);
+    if (!format || "z" in trace) return `%{${letter}${items ? "" : format}}`;
+    // A point may be drawn a little off its item's line.
+    if (items) return custom(values.map((at) => items[Math.round(at)]));
     const { array, arrayminus = array } = (trace[`error_${letter}`] ?? {}) as ErrorBars;
     if (!array || !arrayminus) return `%{${letter}${format}}`;
     const ends = [values.map((at, i) => at - arrayminus[i]), values.map((at, i) => at + array[i])];

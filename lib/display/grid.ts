@@ -123,8 +123,8 @@ export function markdown({ lines, numeric }: Grid, caption: string): string {
 
 /** An article's line in ems of its type, from 10 to 12 points, less a paragraph's indent. */
 const ARTICLE = 31;
-/** The same in `\small`, with no indent. */
-const ARTICLE_SMALL = 35;
+/** The same in `\footnotesize`, with no indent. */
+const ARTICLE_SMALL = 38.5;
 /** In a table that is too wide, a text is broken into lines of so many ems. */
 const TEXT_COLUMN = 13;
 
@@ -193,5 +193,5 @@ export function latex(grid: Grid): string {
     else panels.push([0, c]);
   }
   const set = panels.map((chosen) => `\\noindent\n${tabular(grid, chosen, widths)}`);
-  return `{\\small\\setlength{\\tabcolsep}{0.35em}\n${set.join("\n\\par\\medskip")}\n\\par}`;
+  return `{\\footnotesize\\setlength{\\tabcolsep}{0.35em}\n${set.join("\n\\par\\medskip")}\n\\par}`;
 }

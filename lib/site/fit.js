@@ -102,7 +102,7 @@ function fitted(plot, width) {
     yanchor: "bottom",
   };
   const isMatrix = data.some((trace) => "z" in trace);
-  const isList = layout.yaxis.ticktext && layout.yaxis.tickvals?.every(Number.isInteger);
+  const isList = layout.yaxis.ticktext && layout.yaxis.range?.[1] === -0.5; // As `listAxis` has it.
   const inner = isList && !isMatrix
     ? namesAboveRows(data, layout)
     : height - (margin.t ?? 50) - (margin.b ?? 50);

@@ -62,7 +62,7 @@ function pageOf(
 /** A user's notebook as one page, which leads to no other file. */
 export async function sharedPage(path: string, executed: string): Promise<string> {
   const cells = await readCells(executed);
-  const name = basename(path, ".ipynb");
+  const name = basename(path, extname(path));
   return pageHtml(pageOf(path, (prose) => cellsHtml(cells, name, prose), () => undefined), []);
 }
 

@@ -30,7 +30,7 @@ Deno.test("a new notebook's kernel", async (t) => {
   const ask = 'answer = prompt("Who?")';
   const page = Deno.readTextFileSync(packagePath("docs", "figures.md"));
   // The manual's examples start from the top of the checkout, and write there.
-  for (const name of ["lib", "data", "models", "results", "environment.yml"]) {
+  for (const name of ["lib", "data", "models", "results", "environment.yml", "deno.lock"]) {
     Deno.symlinkSync(packagePath(name), folder.path(name));
   }
   const got = await drive(folder.path(), {
@@ -77,6 +77,7 @@ Deno.test("a new notebook's kernel", async (t) => {
     assertEquals(got.stopped.map(({ traceback }) => traceback), endless.map(() => [line]));
   });
   await t.step("gives help on an export or a method of ours, and not on a namesake", () => {
+    assertEquals(got.values[0].traceback, null);
     assertMatch(got.help[0], /function drawTree\(tree[^]*@example/);
     assertMatch(got.help[1], /^async function table/);
     assertMatch(got.help[2], /^parse\(input[^]*A tree for each sentence/);

@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertMatch } from "#assert";
 import { pathToFileURL } from "node:url";
+import { figure } from "../../lib/mod.ts";
 import { sharedPage } from "../../lib/site/site.ts";
 import { remove } from "../../lib/support/files.ts";
 import { packagePath } from "../../lib/support/paths.ts";
@@ -89,3 +90,31 @@ testWith(["chromium"], "what a cell prints stays text", async () => {
   assertEquals(await page.locator("main img, main a[href]").count(), 0);
   assertEquals(browser.faults, []);
 });
+
+testWith(
+  ["chromium"],
+  "a user's plot keeps its axis on a phone, and its hover its value",
+  async () => {
+    await using folder = scratch();
+    const yaxis = { title: { text: "share" }, tickvals: [0, 1], ticktext: ["none", "all"] };
+    const data = [{ mode: "markers", x: ["a", "b"], y: [1 / 3, 0.9] }];
+    const { bundle } = await figure({ data, layout: { yaxis } }, "Shares");
+    const path = folder.file("a.ipynb", notebook([code("plot", [{ data: bundle }])]));
+    await using browser = await browserPage({
+      offline: true,
+      viewport: { width: 390, height: 800 },
+    });
+    const { page } = browser;
+    await page.setContent(await sharedPage(path, path));
+    await page.waitForSelector("body[data-fitted]");
+    const [low, high] = await page.locator(".point").all();
+    assert((await low.boundingBox()).y > (await high.boundingBox()).y);
+    await low.hover({ force: true });
+    await page.waitForSelector(".hovertext");
+    assertEquals(await page.locator(".hovertext .line").allTextContents(), [
+      "Shares",
+      "share: 0.33",
+      "a",
+    ]);
+  },
+);

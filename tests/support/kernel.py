@@ -47,6 +47,13 @@ def complete(code):
     return code[: reply["cursor_start"]] + reply["matches"][0] + code[reply["cursor_end"] :]
 
 
+def next_reply():
+    """A slow start leaves late answers to `wait_for_ready` in the channel."""
+    while (message := client.get_shell_msg(timeout=TIMEOUT))["msg_type"] != "execute_reply":
+        pass
+    return message["content"]
+
+
 def run_all(cells, typed=None, interrupt=False):
     """With `typed`, the first cell must prompt. That holds it until all the others have been sent."""
     for cell in cells:
@@ -57,7 +64,7 @@ def run_all(cells, typed=None, interrupt=False):
             manager.interrupt_kernel()
         # Deno needs the status, which JupyterLab sends and `client.input` does not.
         client.stdin_channel.send(client.session.msg("input_reply", {"status": "ok", "value": typed}))
-    replies = [client.get_shell_msg(timeout=TIMEOUT)["content"] for _ in cells]
+    replies = [next_reply() for _ in cells]
     return [reply.get("evalue") or reply["status"] for reply in replies]
 
 
@@ -67,7 +74,7 @@ def counts(cells):
         client.execute(cell, allow_stdin=True)
     client.get_stdin_msg(timeout=TIMEOUT)
     client.stdin_channel.send(client.session.msg("input_reply", {"status": "ok", "value": ""}))
-    replies = [client.get_shell_msg(timeout=TIMEOUT)["content"] for _ in cells]
+    replies = [next_reply() for _ in cells]
     return [[reply["status"], reply.get("execution_count")] for reply in replies]
 
 
