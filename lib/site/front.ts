@@ -148,25 +148,33 @@ function questionHtml(
   return answered(asked, page, answer.replace(/\{([\w-]+)\}/g, size), rows);
 }
 
+const SHIPPED = [
+  { parser: "en-constituency", corpus: "en-masc-penn", score: "F1", on: "MASC" },
+  { parser: "en-dependency", corpus: "ud-en-ewt", score: "LAS", on: "the English Web Treebank" },
+];
+
 /** The table has a line for a parser only while its weights are those that were scored. */
 function shippedHtml(english: readonly Line[]): string {
-  const lasOf = (parser: string): string | undefined => {
-    const line = english.find(({ row }) => row === `${parser}:ud-en-ewt`);
-    return line && Number(line.test_las).toFixed(2);
-  };
-  const parsers = ["en-dependency-tiny", "en-dependency", "en-dependency-large"].filter(lasOf);
+  const scored = SHIPPED.flatMap(({ parser, corpus, score, on }) =>
+    ["-tiny", "", "-large"].flatMap((size) => {
+      const line = english.find(({ row }) => row === `${parser}${size}:${corpus}`);
+      if (!line) return [];
+      const figure = Number(line[`test_${score.toLowerCase()}`]).toFixed(2);
+      return { name: parser + size, isDefault: !size, figure, score, on };
+    })
+  );
   const bar = (share: string, colour: string): string =>
     `<rect width="${share}%" y="25%" height="50%" fill="var(${colour})"/>`;
-  const rows = parsers.map((parser) => [
-    `<code>${parser}</code>`,
-    `<svg aria-hidden="true">${bar("100", "--rule")}${bar(lasOf(parser)!, "--faint")}</svg>`,
-    `${lasOf(parser)} LAS`,
+  const rows = scored.map(({ name, figure, score }) => [
+    `<code>${name}</code>`,
+    `<svg aria-hidden="true">${bar("100", "--rule")}${bar(figure, "--faint")}</svg>`,
+    `${figure} ${score}`,
   ]);
-  const usual = lasOf("en-dependency");
-  const answer = usual
-    ? `In the test set of the English Web Treebank, the default dependency parser gives ${usual}% ` +
-      "of the words the right head and relation."
-    : "The default one has not been scored.";
+  const defaults = scored.filter(({ isDefault }) => isDefault)
+    .map(({ figure, score, on }) => `${figure} ${score} on ${on}`);
+  const answer = `Out of 100, on English test sets, the default ones score ${
+    defaults.join(" and ") || "nothing yet"
+  }. Two more parse many languages.`;
   return answered("How good are they?", "08_beyond_the_papers.html", answer, rows);
 }
 

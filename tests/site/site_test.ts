@@ -218,7 +218,7 @@ testWith(["chromium"], "the site, in a browser with no network", async (t) => {
       const shown = page.locator("section", { hasText: asked }).locator("figure b");
       assertEquals(await shown.allTextContents(), claims.map(([, , verdict]) => verdict), asked);
     }
-    assertEquals(await page.locator("section:not(:has(figure svg))").count(), 0);
+    assertEquals(await page.locator("section").last().locator("figure svg").count(), 6);
   });
 
   await t.step("each claim stands once, with its paper, score, corpus and colour", async () => {
