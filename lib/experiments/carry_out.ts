@@ -3,7 +3,6 @@ import type { Scale } from "../models/presets.ts";
 import { evaluate } from "../runs/evaluation.ts";
 import { usersCode } from "../runs/identify.ts";
 import { runModel, runParser, tryOneBatch } from "../runs/parser.ts";
-import { modelHash } from "../runs/parts.ts";
 import { type Pretraining, runPretraining } from "../runs/pretraining.ts";
 import type { RunRecord } from "../runs/record.ts";
 import { isTrained, storeAt, storeEvaluation, storeRecord } from "../runs/store.ts";
@@ -22,11 +21,9 @@ async function pretrain(declared: Pretraining, watch: Watch): Promise<void> {
   await runPretraining(declared, watch);
 }
 
-/** With added parts it takes the whole model's hash, since the parser alone may be another row. */
 async function recordOf({ run, parts, pretraining }: PlannedRun, watch: Watch): Promise<RunRecord> {
   if (pretraining) await pretrain(pretraining, watch);
-  if (!parts) return (await runParser(run, watch)).record;
-  return { ...(await runModel(run, parts, watch)).record, hash: modelHash(run, parts) };
+  return (await (parts ? runModel(run, parts, watch) : runParser(run, watch))).record;
 }
 
 /** Tries each row that is due and has a user's words or loss, before any other spends its time. */

@@ -213,6 +213,7 @@ async function assemble(
   const isWhole = spec.task === "dependency" && ADDED.some((role) => model.networks[role]);
   await writeRecord(join(folder, "record.json"), {
     ...parser.record,
+    model: Object.values(parts).some(Boolean) ? modelHash(run, parts) : undefined,
     companions: parts,
     segmentation,
     ...isWhole ? await scoreWhole(folder, (await corpusOf(spec.task, spec, () => {})).corpus) : {},

@@ -31,7 +31,10 @@ type Hardware = z.infer<typeof Hardware>;
 
 export interface RunRecord<Spec = RunSpec> {
   readonly format: number;
+  /** That of the parser's run. */
   readonly hash: string;
+  /** Of a parser with added parts: the hash of them all, under which the record is stored. */
+  readonly model?: string;
   readonly spec: Spec;
   /** The digest of each corpus and file that the run read. */
   readonly data: Record<string, string>;
@@ -102,6 +105,7 @@ const BySplit = z.object({ dev: Scored, test: Scored.optional() });
 const Stored = z.looseObject({
   format: z.literal(RECORD_FORMAT),
   hash: z.string(),
+  model: z.string().optional(),
   // Kept as written, so that a record opens whatever settings are added later.
   spec: z.custom<unknown>((spec) => typeof spec === "object" && spec !== null),
   data: z.record(z.string(), z.string()),

@@ -41,7 +41,7 @@ function shelf<T extends RunRecord | EvaluationRecord>(
       return path === undefined ? undefined : await read(path);
     },
     async store(record, own = writableStore()): Promise<void> {
-      const path = pathIn(own, record.hash);
+      const path = pathIn(own, "model" in record && record.model || record.hash);
       // A record that this release cannot read is refused here, and so never overwritten.
       if (exists(path)) await read(path);
       await writeRecord(path, record);

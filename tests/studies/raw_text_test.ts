@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "#assert";
 import { runExperiment } from "../../lib/mod.ts";
 import { identify } from "../../lib/runs/identify.ts";
+import { findRecord, storeAt } from "../../lib/runs/store.ts";
 import { rawText } from "../../lib/studies/baselines/study.ts";
 import { recordedResults } from "../../lib/studies/registry.ts";
 import { packagePath } from "../../lib/support/paths.ts";
@@ -8,7 +9,9 @@ import { packagePath } from "../../lib/support/paths.ts";
 Deno.test("a pipeline's record has scores from text, and is apart from its bare parser's", async () => {
   const { rows: [{ record }] } = await runExperiment("raw_text", { scale: "smoke" });
   const bare = await identify(rawText("smoke").runs[0].spec);
-  assert(record.hash !== bare.hash);
+  assertEquals(record.hash, bare.hash);
+  assertEquals(await findRecord(bare.hash, storeAt("smoke")), undefined);
+  assertEquals((await findRecord(record.model, storeAt("smoke"))).model, record.model);
   assert(record.fromText.test.scores.words > 80);
 });
 

@@ -98,22 +98,6 @@ function paperScale(scale: kit.Scale): kit.Experiment {
 /** A fifth of the Hungarian sentences have crossing arcs. */
 const CROSSING = { set: { "parser.decoder": "spanning-tree" } };
 
-const XLM_R = {
-  architecture: "biaffine",
-  words: "bert:FacebookAI/xlm-roberta-base",
-  adapters: 32,
-  tags: false,
-  set: {
-    "parser.layers": 1,
-    "words.0.rateShare": 0.5,
-    "training.learningRate": 2e-3,
-    "training.batchSentences": 8,
-    "training.warmupSteps": 150,
-    "training.eightBits": true,
-    "training.schedule": kit.epochs(10, 3),
-  },
-};
-
 function pipeline(row: string, choices: kit.Choices): kit.DeclaredRun {
   const spec = kit.specify("dependency", choices);
   const parts = kit.specifyParts(spec, {
@@ -131,7 +115,6 @@ export function rawText(scale: kit.Scale): kit.Experiment {
     runs: [
       pipeline("french", { corpus: "ud-fr-sequoia", scale, ...CROSSING }),
       pipeline("hungarian", { corpus: "ud-hu-szeged", scale, ...CROSSING }),
-      pipeline("french-xlm-r", { corpus: "ud-fr-sequoia", scale, ...XLM_R }),
     ],
   };
 }
