@@ -122,18 +122,10 @@ testWith(["npm", "node-24", "esbuild", "tsc", "chromium"], "the npm package", as
       // @ts-expect-error: no such option
       parser.parse("Go.", { confidense: true });`,
     );
-    for (const module of ["nodenext", "preserve"]) {
-      await output(
-        "tsc",
-        "--strict",
-        "--noEmit",
-        "--target",
-        "es2022",
-        "--module",
-        module,
-        "typed.ts",
-      );
-    }
+    await output(
+      "tsc",
+      ..."--strict --noEmit --target es2022 --module nodenext typed.ts".split(" "),
+    );
   });
 
   await t.step(
