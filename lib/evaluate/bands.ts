@@ -1,1 +1,0 @@
-export { band, bandName, LENGTHS, WIDTHS } from "./counts.ts";

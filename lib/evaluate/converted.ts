@@ -1,1 +1,0 @@
-export { convertGold, convertPredictions } from "./brackets.ts";

@@ -1,1 +1,0 @@
-export { judgeEffects } from "./estimate.ts";
