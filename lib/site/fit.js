@@ -146,7 +146,7 @@ function fitTable(table) {
       if (/^[-+−<\d][^\p{L}]*$/u.test(text) && text.length <= 30) cell.className = "figure";
     }
   }
-  for (const way of ["wide", "wide broad", "wide tight", "wide stacked"]) {
+  for (const way of ["wide", "wide broad", "wide tight", "wide broad tight", "wide stacked"]) {
     box.className = way;
     if (box.scrollWidth <= box.clientWidth) return;
   }

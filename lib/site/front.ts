@@ -29,11 +29,13 @@ const CONNECTIONS = "05_word_connections.html";
 export const PAPERS: readonly Paper[] = [{
   name: "Kitaev, Cao &amp; Klein (2019)",
   address: "https://aclanthology.org/P19-1340/",
-  about: 'Their parser finds phrases, and is scored by <a href="glossary.html#scores">F1</a>.',
+  about: `Their parser finds phrases, and learns from a treebank: sentences whose trees people drew.
+Its score, <a href="glossary.html#scores">F1</a>, balances phrases missed against phrases invented.`,
   questions: [{
     asked: "What does pre-training on plain text buy?",
     page: PRETRAINING,
-    answer: "On our small treebank BERT adds {bert} points, far more than in the paper.",
+    answer: "On our small treebank the pre-trained network BERT adds {bert} points, far more " +
+      "than in the paper, and more than the older ELMo and fastText do.",
     claims: [
       ["bert", "BERT beats no pre-training", "holds"],
       ["bert-elmo", "BERT beats ELMo", "holds"],
@@ -70,8 +72,8 @@ export const PAPERS: readonly Paper[] = [{
 }, {
   name: "Wang, Chang &amp; Mansur (2018)",
   address: "https://aclanthology.org/D18-1311/",
-  about: "Their parser finds which word depends on which, and is scored by " +
-    '<a href="glossary.html#scores">LAS</a>.',
+  about: `Their parser finds each word’s head, the word that it depends on. Its score,
+<a href="glossary.html#scores">LAS</a>, is the percentage of words with the right head and relation.`,
   questions: [{
     asked: "Does learning to order shuffled words help a parser?",
     page: ORDERING,
@@ -190,7 +192,7 @@ export function frontPage(verdicts: readonly Line[], english: readonly Line[]): 
   const body = [
     OPENING,
     ...PAPERS.flatMap(({ name, address, about, questions }) => [
-      `<h2>${name}</h2>\n<p>${about} <a href="${address}">Paper</a></p>`,
+      `<h2>${name}</h2>\n<p>${about} <a href="${address}">Read the paper.</a></p>`,
       ...questions.map((question) => questionHtml(question, verdicts)),
     ]),
     "<h2>The parsers that come with parselab</h2>",
