@@ -7,16 +7,16 @@ import { MANY, SHIPPED } from "../network/shipped.ts";
 import type { Language, StoredModel } from "../network/stored.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import type { Column } from "../treebank/annotation.ts";
+import type { TextSplitter } from "../treebank/formats.ts";
 import { localeOf } from "../treebank/raw_text.ts";
 import type { Analyser } from "./analyser.ts";
-import type { Splitter } from "./splitter.ts";
 
 /** A parser for one language. */
 export interface Opened<T extends Task = Task>
   extends Pick<StoredModel, "training" | "calibration" | "functionTags"> {
   readonly task: T;
   readonly analyser: Analyser<TreeOf[T]>;
-  readonly segmenter?: Splitter;
+  readonly segmenter?: TextSplitter;
   /** The columns of CoNLL-U that its tagger and its annotator fill. */
   readonly predicts: readonly Column[];
   /** Which of a joint model's it is. */

@@ -1,18 +1,8 @@
 /** How a model's untokenised input becomes words: by its segmenter, or else by rules. */
 import { notify } from "../support/errors.ts";
-import type { Format } from "../support/lines.ts";
+import type { TextSplitter } from "../treebank/formats.ts";
 import { lineFormat, localeOf, splitText, textFormat } from "../treebank/raw_text.ts";
-import type { Tokens } from "../treebank/sentence.ts";
 import { languageOf, type Opened, treebanksOf } from "./model.ts";
-
-export interface Splitter {
-  /** A file of running text. */
-  readonly text: Format<Tokens>;
-  /** A file of one sentence a line. */
-  readonly lines: Format<Tokens>;
-  /** Running text in memory. */
-  split(text: string): Tokens[];
-}
 
 let warned = false;
 
@@ -20,7 +10,7 @@ let warned = false;
 export function splitterOf(
   model: Opened,
   given?: string,
-): Splitter {
+): TextSplitter {
   const language = languageOf(model, given);
   if (model.segmenter) return model.segmenter;
   if (localeOf(language).language !== "en" && !warned) {

@@ -6,7 +6,7 @@ import { labelled, varied, windowsOf } from "../models/segmenter/examples.ts";
 import { extendInventory, fitInventory } from "../models/segmenter/inventory.ts";
 import { segmenter } from "../models/segmenter/model.ts";
 import { scoreSplitting, type SegmentationScores, textOf } from "../models/segmenter/scores.ts";
-import { splittingsOf } from "../models/segmenter/splitter.ts";
+import { learnedSplitter } from "../models/segmenter/splitter.ts";
 import { type WrittenText, writtenText } from "../models/segmenter/written.ts";
 import type { Example } from "../network/model.ts";
 import type { StoredNetwork } from "../network/stored.ts";
@@ -14,7 +14,6 @@ import { range } from "../support/arrays.ts";
 import { notify } from "../support/errors.ts";
 import { Random } from "../support/random.ts";
 import type { DependencyTree } from "../treebank/dependency.ts";
-import { sentencesOf } from "../treebank/text/splitter.ts";
 import type { Phrase } from "../treebank/tree.ts";
 import type { Training } from "./loop.ts";
 import { type Home, trainPart } from "./part.ts";
@@ -54,7 +53,7 @@ export async function trainSegmenter(
   const notes = notesOn(train);
   for (const note of notes) notify(note);
   const scoresOf = (network: Network<Cuts>): SegmentationScores =>
-    scoreSplitting(sentencesOf(splittingsOf(network).text, textOf(dev)), dev);
+    scoreSplitting(learnedSplitter(network).split(textOf(dev)), dev);
 
   const start = async (): Promise<Training<Cuts>> => {
     const { settings, window, seed } = spec;

@@ -1,7 +1,6 @@
 /** How one treebank writes its trees, as data. Every pattern is a regular expression. */
 import { messageOf } from "../support/errors.ts";
 import { z } from "../support/schema.ts";
-import { quoteTagger } from "./quote_sides.ts";
 import { fold, type Leaf, leaves, type Tree } from "./tree.ts";
 
 export const Pattern = z.string().check((context) => {
@@ -91,6 +90,43 @@ function leafConverter(conventions: Conventions, mark?: string): (leaf: Leaf) =>
     if (isEmpty.test(`${tag} ${leaf.word}`)) return { ...leaf, tag: "-NONE-" };
     const word = mark ? withoutLemma(leaf.word, mark) : leaf.word;
     return { tag: rewriteTag(tag), word: rewriteWord(spelt(word)) };
+  };
+}
+
+/** Whether the quote at `i` opens, where its shape or its neighbours show that. */
+function evidentlyOpens(words: readonly string[], i: number): boolean | undefined {
+  if (/^(`+|[“‘])$/.test(words[i])) return true;
+  if (/^(''|[”’])$/.test(words[i])) return false;
+  if (words.length === 1) return undefined;
+  if (i === 0 || /^[([]$/.test(words[i - 1])) return true;
+  if (i === words.length - 1 || /^[,.;:?!)\]]$/.test(words[i + 1])) return false;
+  if (/^[.?!]$/.test(words[i - 1])) return false;
+}
+
+/**
+ * Gives Penn's opening and closing tags to one document's quotes. One that nothing marks takes the
+ * other side from the last like it, which may be in an earlier tree.
+ */
+function quoteTagger(quoteTag: string): (tree: Tree) => Tree {
+  const inside = { single: false, double: false };
+  return (tree) => {
+    const text = leaves(tree).filter(({ tag }) => tag !== "-NONE-" && tag !== "CODE");
+    const words = text.map(({ word }) => word);
+    const tags = new Map<Leaf, string>();
+    for (const [i, leaf] of text.entries()) {
+      if (![quoteTag, "``", "''"].includes(leaf.tag)) continue;
+      const kind = /^['`‘’]$/.test(leaf.word) ? "single" : "double";
+      inside[kind] = leaf.tag === quoteTag
+        ? evidentlyOpens(words, i) ?? !inside[kind]
+        : leaf.tag === "``";
+      tags.set(leaf, inside[kind] ? "``" : "''");
+    }
+    if (tags.size === 0) return tree;
+    return fold<Tree>(
+      tree,
+      (leaf) => ({ ...leaf, tag: tags.get(leaf) ?? leaf.tag }),
+      ({ label }, children) => ({ label, children }),
+    );
   };
 }
 

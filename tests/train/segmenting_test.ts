@@ -2,7 +2,7 @@ import { assert, assertEquals, assertRejects, assertStringIncludes } from "#asse
 import { openNetwork } from "../../lib/models/network.ts";
 import { SEGMENTER } from "../../lib/models/segmenter/entry.ts";
 import { segmenter as model } from "../../lib/models/segmenter/model.ts";
-import { learnedSplitter } from "../../lib/parsing/segmenter.ts";
+import { learnedSplitter } from "../../lib/models/segmenter/splitter.ts";
 import { range } from "../../lib/support/arrays.ts";
 import { Interrupted } from "../../lib/support/interrupt.ts";
 import { parseItems } from "../../lib/support/lines.ts";

@@ -1,10 +1,17 @@
 /** Applies a segmenter to text of any length, in windows that overlap, a batch at a time. */
 import { writtenTokens } from "../../treebank/dependency.ts";
+import type { TextSplitter } from "../../treebank/formats.ts";
 import { rules } from "../../treebank/raw_text.ts";
 import type { Sentence, Tokens } from "../../treebank/sentence.ts";
 import { SentenceBuilder } from "../../treebank/text/builder.ts";
 import { BULLET, isMarker, LineBreaks } from "../../treebank/text/line_breaks.ts";
-import type { Splitter, Splitting, Stretch } from "../../treebank/text/splitter.ts";
+import {
+  formatOf,
+  sentencesOf,
+  type Splitter,
+  type Splitting,
+  type Stretch,
+} from "../../treebank/text/splitter.ts";
 import type { Network } from "../network.ts";
 import {
   CHARACTER,
@@ -52,7 +59,7 @@ export interface Cutter {
   joins(before: string, after: string): boolean;
 }
 
-export function cutterOf(network: Network<Cuts>): Cutter {
+function cutterOf(network: Network<Cuts>): Cutter {
   const { spaces, expansions, marks } = Inventory.parse(network.description.inventory);
   const expand = expander(expansions.lexicon);
   return {
@@ -263,14 +270,15 @@ export function withUnmarkedEnds(rules: Splitting, cutter: Cutter): Splitting {
   };
 }
 
-/** For running text, and for one sentence a line. */
-export function splittingsOf(network: Network<Cuts>): Record<"text" | "lines", Splitting> {
+/** A trained segmenter, as a way to split text. */
+export function learnedSplitter(network: Network<Cuts>): TextSplitter {
   const cutter = cutterOf(network);
-  if (!(network.description.settings as SegmenterSettings).afterRules) {
-    return { text: splittingBy(cutter), lines: splittingBy(cutter, true) };
-  }
+  const [running, lines] = (network.description.settings as SegmenterSettings).afterRules
+    ? [withUnmarkedEnds(rules("en", "ud", false), cutter), rules("en", "ud", true)]
+    : [splittingBy(cutter), splittingBy(cutter, true)];
   return {
-    text: withUnmarkedEnds(rules("en", "ud", false), cutter),
-    lines: rules("en", "ud", true),
+    text: formatOf(running),
+    lines: formatOf(lines),
+    split: (text) => sentencesOf(running, text),
   };
 }
