@@ -100,7 +100,7 @@ async function opener(source: Source, products: ParsingProducts): Promise<Opener
   const { model } = networkOf(source, "parser", (joint ?? code).architecture);
   const tagger = await taggerOf(source);
   const { annotator, columnsGiven } = await import("../models/annotator/model.ts");
-  const { learnedSplitter } = await import("./segmenter.ts");
+  const { learnedSplitter } = await import("../models/segmenter/splitter.ts");
   const segmenter = await segmenterEntry.load();
   // The stored weights are let go, but for those of a language that has not been asked for.
   delete networks.parser;
