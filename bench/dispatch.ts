@@ -6,8 +6,7 @@ import { writeAtomically } from "../lib/support/files.ts";
 import { cachePath } from "../lib/support/paths.ts";
 import type { Counts } from "./counting.ts";
 import type { Sources } from "./dispatched.ts";
-import { device, runWorker, type Work } from "./job.ts";
-import { show } from "./show.ts";
+import { device, runWorker, show, type Work } from "./job.ts";
 
 export interface DispatchJob {
   readonly model: string;

@@ -1,5 +1,7 @@
 /** One measurement, as every worker reads it, and the running of a worker as its own process. */
 import { dirname, join } from "node:path";
+import { print } from "../lib/cli/output.ts";
+import { table } from "../lib/mod.ts";
 import type { RunSpec } from "../lib/runs/spec.ts";
 import { createEnvironment, ensureEnvironment, requestedDevice } from "../lib/setup/environment.ts";
 import { threadCount } from "../lib/setup/kernels.ts";
@@ -42,6 +44,14 @@ export interface Usage {
 }
 
 export const DENO = [join(environment.prefix, "bin", "deno"), "run", "-A", ...pinningFlags()];
+
+/** Ways to compute. `avx2` has the kernels compiled as for a processor with no VNNI or AVX-512. */
+export const SETTINGS = {
+  default: {},
+  avx2: { PARSELAB_MARCH: "haswell" },
+  single: { PARSELAB_PRODUCTS: "single" },
+  wasm: { PARSELAB_BACKEND: "wasm" },
+};
 
 /** The lines that a command prints, and what it used. */
 export async function measure(
@@ -98,4 +108,8 @@ export async function inTurns<Side>(
     for (const [i, side] of sides.entries()) taken[i].push(await take(side));
   }
   return taken.map(median);
+}
+
+export async function show(caption: string, rows: object[]): Promise<void> {
+  print(`${(await table(rows, caption)).bundle["text/plain"]}\n`);
 }

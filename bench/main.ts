@@ -1,26 +1,24 @@
 /** `deno task bench`: measures, prints tables, and leaves a record of each part in the store. */
 import { join } from "node:path";
 import { Command, Option } from "npm:commander@15.1.0";
-import { SHIPPED } from "../lib/network/shipped.ts";
 import { circumstances } from "../lib/runs/record.ts";
 import { writableStore } from "../lib/runs/store.ts";
 import { processorFlags, threadCount } from "../lib/setup/kernels.ts";
 import { exitOnError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
+import { userPath } from "../lib/support/paths.ts";
 import { validate, z } from "../lib/support/schema.ts";
-import { benchAgreement, benchArithmetic } from "./arithmetic.ts";
-import { timeCommand } from "./command.ts";
+import { benchAgreement } from "./agreement.ts";
 import { benchDispatch } from "./dispatch.ts";
-import { device } from "./job.ts";
+import { device, show } from "./job.ts";
 import { benchOnnx } from "./onnx.ts";
-import { benchPlayground } from "./playground.ts";
 import { race, suparTarget } from "./race.ts";
-import { compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
+import { benchEarlier, compareRow, jobOf, type RowName, ROWS } from "./rows.ts";
 import { benchSegmenting } from "./segmenting.ts";
-import { show } from "./show.ts";
 import { benchSpacy } from "./spacy.ts";
 import { benchSplitting } from "./splitting.ts";
 import { udpipeScores } from "./udpipe.ts";
+import { benchReproduce, benchWaits } from "./waits.ts";
 
 async function benchRow(name: RowName, rounds: number): Promise<object> {
   const job = await jobOf(name);
@@ -72,26 +70,6 @@ async function benchRace(): Promise<object> {
   return result;
 }
 
-async function benchCommand(rounds: number): Promise<object> {
-  const job = await jobOf("dependency");
-  const results: Record<string, object> = {};
-  for (const model of SHIPPED) {
-    const result = await timeCommand(model, job, rounds);
-    results[model] = result;
-    const { firstTreeSeconds, streaming, wordsPerSecond, longest, lengths } = result;
-    await show(`parse ${model}: ${Math.round(wordsPerSecond)} words a second once it runs`, [
-      { input: "first tree", seconds: firstTreeSeconds },
-      { input: "a text", ...streaming },
-      { input: "a sentence of 1000 words", ...longest },
-    ]);
-    await show(
-      "One sentence",
-      lengths.map(({ words, seconds }) => ({ words, ms: 1000 * seconds })),
-    );
-  }
-  return { models: results };
-}
-
 async function benchUdpipe(corpus: string): Promise<object> {
   const result = await udpipeScores(corpus);
   await show(`UDPipe 1 on ${corpus}, after ${Math.round(result.seconds / 60)} minutes`, [
@@ -107,12 +85,12 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   ),
   dispatch: benchDispatch,
   race: benchRace,
-  command: benchCommand,
-  arithmetic: benchArithmetic,
+  waits: benchWaits,
+  reproduce: benchReproduce,
+  earlier: (rounds) => benchEarlier(flags.earlier, rounds),
   agreement: benchAgreement,
   spacy: benchSpacy,
   onnx: benchOnnx,
-  playground: benchPlayground,
   segmenting: benchSegmenting,
   splitting: benchSplitting,
   "udpipe-fr": () => benchUdpipe("ud-fr-sequoia"),
@@ -123,14 +101,16 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
 const ON_GPU = [...Object.keys(ROWS), "dispatch"];
 const usual = device === "cuda"
   ? { parts: ON_GPU, into: "gpu" }
-  : { parts: Object.keys(PARTS), into: "" };
+  : { parts: Object.keys(PARTS).filter((part) => part !== "earlier"), into: "" };
 
 const flags = new Command("bench")
   .description("Time parselab beside its peers. Run nothing else meanwhile.")
   .addOption(new Option("--only <part...>", "run these parts alone").choices(Object.keys(PARTS)))
   .option("--rounds <n>", "how many rounds each median is taken over", Number, 3)
   .option("--into <folder>", "a folder for the records, to keep another processor's", usual.into)
-  .parse(Deno.args, { from: "user" }).opts<{ only?: string[]; rounds: number; into: string }>();
+  .option("--earlier <folder>", "another checkout, for the part of that name", userPath)
+  .parse(Deno.args, { from: "user" })
+  .opts<{ only?: string[]; rounds: number; into: string; earlier?: string }>();
 
 /** Processors of one name differ in these, and their speeds by several times. */
 const instructions = ["avx2", "avx512f", "avx512_vnni"]

@@ -2,8 +2,7 @@
 import { openHubModel } from "../lib/corpora/hub.ts";
 import { range } from "../lib/support/arrays.ts";
 import { Random } from "../lib/support/random.ts";
-import { inTurns, runWorker } from "./job.ts";
-import { show } from "./show.ts";
+import { inTurns, runWorker, show } from "./job.ts";
 
 const SCRIPTS = { ours: "encoder_worker.ts", onnx: "pipelines/run_onnx.py" };
 

@@ -5,12 +5,12 @@ import { hashOf } from "../lib/runs/hash.ts";
 import { hardware } from "../lib/runs/record.ts";
 import { specify } from "../lib/runs/specify.ts";
 import { median, sum } from "../lib/support/arrays.ts";
-import { notify } from "../lib/support/errors.ts";
+import { notify, ParselabError } from "../lib/support/errors.ts";
 import { writeAtomically } from "../lib/support/files.ts";
 import { cachePath } from "../lib/support/paths.ts";
 import { Random } from "../lib/support/random.ts";
 import { epochBatches } from "../lib/train/batches.ts";
-import { device, type Job, runWorker, type Work } from "./job.ts";
+import { device, inTurns, type Job, measure, runWorker, show, type Work } from "./job.ts";
 import type { Profile } from "./profile.ts";
 
 const BUDGETS = [125, 250, 500, 1000, 2000];
@@ -165,4 +165,22 @@ export async function compareRow(name: RowName, job: Job, count: number): Promis
   if (device === "cuda") return result;
   const profiled = await runWorker<RowResult["profiles"]>(scripts.ours, { ...job, profile: true });
   return { ...result, profiles: profiled.result, rate: median(rates) };
+}
+
+/** Our side of each row beside that of another checkout, in words a second of training. */
+export async function benchEarlier(checkout: string | undefined, rounds: number): Promise<object> {
+  if (!checkout) throw new ParselabError("the part `earlier` needs --earlier FOLDER");
+  const { lines: [earlier] } = await measure(["git", "-C", checkout, "rev-parse", "HEAD"]);
+  const rows = [];
+  for (const row of Object.keys(ROWS) as RowName[]) {
+    const whole = await jobOf(row);
+    const job = { ...whole, sentences: whole.firstSentences };
+    const scripts = [join(checkout, "bench", "ours.ts"), "ours.ts"];
+    const [before, now] = await inTurns(scripts, rounds, async (script) => {
+      return job.trainWords / (await runWorker<{ train: number[] }>(script, job)).result.train[0];
+    });
+    rows.push({ row, before, now, ratio: now / before });
+  }
+  await show(`Training, beside ${earlier.slice(0, 7)}`, rows);
+  return { earlier, rows };
 }

@@ -6,8 +6,7 @@ import { openModel } from "../lib/parsing/named.ts";
 import { identify } from "../lib/runs/identify.ts";
 import { runModel } from "../lib/runs/parser.ts";
 import { rawText } from "../lib/studies/baselines/study.ts";
-import { inTurns } from "./job.ts";
-import { show } from "./show.ts";
+import { inTurns, show } from "./job.ts";
 
 export async function benchSegmenting(rounds: number): Promise<object> {
   const { spec, parts } = rawText("compact").runs.find(({ row }) => row === "french")!;

@@ -5,8 +5,7 @@ import { writtenText } from "../lib/models/segmenter/written.ts";
 import { openModel } from "../lib/parsing/named.ts";
 import { splitText } from "../lib/treebank/raw_text.ts";
 import type { Tokens } from "../lib/treebank/sentence.ts";
-import { runWorker } from "./job.ts";
-import { show } from "./show.ts";
+import { runWorker, show } from "./job.ts";
 
 type Split = (text: string) => Tokens[];
 
