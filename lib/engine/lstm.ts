@@ -1,5 +1,5 @@
 /** A BiLSTM layer over several sequences that lie end to end. */
-import { range, sum } from "../support/arrays.ts";
+import { range, startsOf, sum } from "../support/arrays.ts";
 import { backend } from "./backend.ts";
 import type { Tensor } from "./tfjs.ts";
 
@@ -30,4 +30,20 @@ export function biLstmLayer(
 /** The same from the inputs' share of both directions' gates: [Σ lengths, 2 × 4 × hidden]. */
 export function biRecurrence(given: Tensor, lengths: readonly number[], U: Tensor): Tensor {
   return backend.biRecurrence(given, lengths, U);
+}
+
+/**
+ * The rows that a recurrence reads at each step. The longest sequence is first, so that those still
+ * running at any step are a prefix.
+ */
+export function stepsOf(lengths: readonly number[], backward: boolean): number[][] {
+  const starts = startsOf(lengths);
+  const order = range(lengths.length).sort((a, b) => lengths[b] - lengths[a]);
+  const steps = range(lengths[order[0]] ?? 0).map((): number[] => []);
+  for (const s of order) {
+    for (let t = 0; t < lengths[s]; t++) {
+      steps[t].push(starts[s] + (backward ? lengths[s] - 1 - t : t));
+    }
+  }
+  return steps;
 }

@@ -2,8 +2,8 @@
 import { range } from "../support/arrays.ts";
 import { backend } from "./backend.ts";
 import { differentiable } from "./gradient.ts";
+import { stepsOf } from "./lstm.ts";
 import { add, affine, gather, sigmoid } from "./ops.ts";
-import { stepsOf } from "./sequences.ts";
 import { indices, type Tensor, tf } from "./tfjs.ts";
 
 export interface ProjectedLstm {

@@ -17,8 +17,7 @@ import { publishedVectors } from "./glove.ts";
 import { definedWords, resolveWords } from "./kinds.ts";
 import { readingPlainly } from "./plain.ts";
 import { sealed } from "./sealed.ts";
-import { table, vectors } from "./table.ts";
-import { tags } from "./tags.ts";
+import { table, tags, vectors } from "./table.ts";
 import { wordOrder } from "./word_order.ts";
 
 type BuiltIn = keyof typeof BUILT_IN_WORDS;

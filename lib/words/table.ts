@@ -1,21 +1,15 @@
-/** A learned vector for each training word, and the same started from static vectors. */
+/** A learned vector for each training word, the same started from static vectors, and one for each tag. */
 import { basename } from "node:path";
+import { gather, indices } from "../engine/ops.ts";
 import { constant, type Initialiser, normal, type Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
-import {
-  type Fitted,
-  lookUp,
-  SPECIAL_SYMBOLS,
-  UNKNOWN,
-  type WordRepresentation,
-  type WordsKind,
-} from "../network/representation.ts";
+import { type Fitted, lookUp, SPECIAL_SYMBOLS, symbolRows, UNKNOWN, type WordRepresentation, type WordsKind } from "../network/representation.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { count, z } from "../support/schema.ts";
-import { frequencies, numbering } from "../support/vocabulary.ts";
+import { distinct, extended, frequencies, numbering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
-import { BUILT_IN_WORDS, type Lookup, type TableSettings, type VectorSettings } from "./entries.ts";
+import { BUILT_IN_WORDS, type Lookup, type TableSettings, type TagSettings, type VectorSettings } from "./entries.ts";
 import { readVectors } from "./vector_file.ts";
 
 const Known = z.object({ words: z.array(z.string()), counts: z.array(count) });
@@ -129,6 +123,26 @@ export const vectors: WordsKind<z.infer<typeof VectorSettings>, z.infer<typeof V
         const frozen = lookUp(pretrained.value, sentences, (word) => rowOf(spelling(word)));
         return tf.add(frozen, change.embed(sentences, noise));
       },
+    };
+  },
+};
+
+/** An embedding of each word's predicted tag. */
+export const tags: WordsKind<z.infer<typeof TagSettings>, string[]> = {
+  ...BUILT_IN_WORDS.tags,
+  state: z.array(z.string()),
+  fit: (_, sentences) => ({ state: distinct(sentences.flatMap((s) => s.tags!)) }),
+  extend: (_, known, sentences) => extended(known, sentences.flatMap((s) => s.tags!)),
+  build({ width }, known, parameters): WordRepresentation {
+    const ids = numbering(known, SPECIAL_SYMBOLS);
+    const table = parameters.add("table", [SPECIAL_SYMBOLS + known.length, width], normal(1));
+    return {
+      width,
+      embed: (sentences) =>
+        gather(
+          table.value,
+          indices(symbolRows(sentences, (s) => s.tags!.map((tag) => ids.get(tag) ?? UNKNOWN))),
+        ),
     };
   },
 };

@@ -1,7 +1,7 @@
 /** A BiLSTM's recurrence with no padding: one product a step, over the sequences that still run. */
 import { range, sum } from "../../support/arrays.ts";
 import { withoutGradient } from "../gradient.ts";
-import { stepsOf } from "../sequences.ts";
+import { stepsOf } from "../lstm.ts";
 import { type Tensor, tf } from "../tfjs.ts";
 import { logistic, tanh } from "./curves.ts";
 import { blank, checkIndices, checkShape, floats } from "./heap.ts";

@@ -6,9 +6,7 @@ import { exists, readBytes } from "../../support/files.ts";
 import { openWeights, type Weights } from "../../support/safetensors.ts";
 import { readJson, validate, z } from "../../support/schema.ts";
 import { WEIGHT_FILE } from "../origin.ts";
-import { EncoderConfig, type Family } from "./families/family.ts";
-import { Renaming } from "./families/renaming.ts";
-import { FAMILIES } from "./families/table.ts";
+import { EncoderConfig, FAMILIES, type Family, Renaming } from "./families.ts";
 import { AddedTokens, WordPieceSettings, wordPieceTokenizer } from "./wordpiece.ts";
 
 export type EncoderFiles = Pick<HubModel, "name" | "commit" | "file" | "optionalFile">;
