@@ -138,8 +138,14 @@ async function commandWaits(desk: Desk, rounds: number): Promise<Waits> {
     ...flags,
   ];
   const firstStep = async (...args: string[]): Promise<Waits[string]> => {
-    const env = { ...await freshCache(desk), UNTIL: "step \\d" };
-    return { book: await seconds(1, [...args, `--corpus=${ARCS.corpus}`], env) };
+    const env: Record<string, string> = { ...await freshCache(desk), UNTIL: "step \\d" };
+    return {
+      book: await seconds(1, [
+        ...args,
+        `--corpus=${ARCS.corpus}`,
+        `--out=${env.PARSELAB_HOME}/model`,
+      ], env),
+    };
   };
   return {
     parse: await onBoth(parse()),

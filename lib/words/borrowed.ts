@@ -10,7 +10,14 @@ import { isAdapter, mergeAdapters } from "../nn/adapter.ts";
 import { ParselabError } from "../support/errors.ts";
 import { fileDigest, remove, sha256, writeAtomically } from "../support/files.ts";
 import { cachePath } from "../support/paths.ts";
-import { inMemory, openWeights, prefixed, under, weightChunks, type Weights } from "../support/safetensors.ts";
+import {
+  inMemory,
+  openWeights,
+  prefixed,
+  under,
+  weightChunks,
+  type Weights,
+} from "../support/safetensors.ts";
 import { validate } from "../support/schema.ts";
 import { BertState } from "./bert/encoder.ts";
 import { openEncoder, readConfig, readTokenizer, readWeights, weightFile } from "./bert/files.ts";

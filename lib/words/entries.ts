@@ -2,7 +2,6 @@
 import { HUB_NAME } from "../corpora/hub.ts";
 import { count, dropoutRate, layerCount, z } from "../support/schema.ts";
 
-
 export const BertSettings = z.strictObject({
   /** The model on the hub, as `NAME` or `NAME@REVISION`, or else its folder. */
   hub: z.string().regex(HUB_NAME, "neither a folder nor a hub name").optional(),
@@ -26,7 +25,6 @@ export const BertSettings = z.strictObject({
   .refine(({ trimmed, adapters }) => !(trimmed && adapters), "adapters borrow a whole vocabulary");
 
 export type BertSettings = z.infer<typeof BertSettings>;
-
 
 export const CharacterSettings = z.strictObject({
   embedding: count,

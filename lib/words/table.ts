@@ -3,13 +3,27 @@ import { basename } from "node:path";
 import { gather, indices } from "../engine/ops.ts";
 import { constant, type Initialiser, normal, type Parameters } from "../engine/parameters.ts";
 import { tf } from "../engine/tf.ts";
-import { type Fitted, lookUp, SPECIAL_SYMBOLS, symbolRows, UNKNOWN, type WordRepresentation, type WordsKind } from "../network/representation.ts";
+import {
+  type Fitted,
+  lookUp,
+  SPECIAL_SYMBOLS,
+  symbolRows,
+  UNKNOWN,
+  type WordRepresentation,
+  type WordsKind,
+} from "../network/representation.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { count, z } from "../support/schema.ts";
 import { distinct, extended, frequencies, numbering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
-import { BUILT_IN_WORDS, type Lookup, type TableSettings, type TagSettings, type VectorSettings } from "./entries.ts";
+import {
+  BUILT_IN_WORDS,
+  type Lookup,
+  type TableSettings,
+  type TagSettings,
+  type VectorSettings,
+} from "./entries.ts";
 import { readVectors } from "./vector_file.ts";
 
 const Known = z.object({ words: z.array(z.string()), counts: z.array(count) });
