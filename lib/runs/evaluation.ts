@@ -42,6 +42,8 @@ export interface OfShipped extends EvaluationBase {
   readonly shipped: string;
   /** Single precision by default, which gives the same trees on every processor. */
   readonly products?: ParsingProducts;
+  /** Score the dev set too, which tells what those products cost. */
+  readonly withDev?: true;
   readonly sample?: number;
   /** How it is given the sentences. It gets gold tokens, unless the text is `raw`. */
   readonly text?: "as-written" | keyof typeof CASINGS | "run-together" | "raw";
@@ -148,19 +150,24 @@ async function domainSizes(corpus: string): Promise<Scores["domains"]> {
   return Object.fromEntries(domains.map(([name, trees]) => [name, trees.length]));
 }
 
-async function scoreShipped(
-  { shipped, corpus, sample, text, products }: OfShipped,
-): Promise<Scores> {
+async function scoreShipped(spec: OfShipped): Promise<Scores> {
+  const { shipped, corpus, sample, text, products, withDev } = spec;
   using model = await open([shipped], products);
   const parser = model.in(corpus);
-  let gold = fixedSample((await loadCorpus(parser.task, corpus)).test, sample);
-  if (text === "capitals" || text === "lower-case") gold = gold.map((tree) => recased(tree, text));
-  if (parser.task === "dependency") {
-    return { test: scoreParser(parser, gold, "conll18", text === "raw" ? "text" : "words") };
-  }
-  const phrases = text === "run-together" ? runTogether(gold as Phrase[]) : gold as Phrase[];
+  const { dev, test } = await loadCorpus(parser.task, corpus);
+  const score = (all: AnyTree[]): Scores => {
+    let gold = fixedSample(all, sample);
+    if (text === "capitals" || text === "lower-case") {
+      gold = gold.map((tree) => recased(tree, text));
+    }
+    if (parser.task === "dependency") {
+      return { test: scoreParser(parser, gold, "conll18", text === "raw" ? "text" : "words") };
+    }
+    const phrases = text === "run-together" ? runTogether(gold as Phrase[]) : gold as Phrase[];
+    return phraseScores(corpus, phrases, parseGold(parser, phrases, "words"));
+  };
   const domains = sample || text ? undefined : await domainSizes(corpus);
-  return { ...phraseScores(corpus, phrases, parseGold(parser, phrases, "words")), domains };
+  return { dev: withDev && score(dev).test, ...score(test), domains };
 }
 
 async function scorePeer({ corpus, peer }: OfPeer): Promise<Scores> {

@@ -180,6 +180,7 @@ export const RECIPES = new Map<string, Recipe>(Object.entries({
   "en-dependency-tiny": {
     ...ARCS,
     ...TINY,
+    products: "8-bit",
     distil: TAUGHT_ARCS,
     set: { ...training(256, 3e-3, 5500, 4), ...OF_TINY, ...biaffine(128, 3, 0.15) },
     annotator: HEADS,

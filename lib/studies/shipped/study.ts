@@ -23,7 +23,7 @@ function rewritings(shipped: string, corpus: string, texts: Scoring["text"][]): 
 
 function phraseScorings(shipped: string): Scoring[] {
   return [
-    scoring(shipped, "en-masc-penn"),
+    scoring(shipped, "en-masc-penn", { withDev: true }),
     scoring(shipped, "en-mctb"),
     ...rewritings(shipped, "en-masc-penn", [
       "as-written",
@@ -35,7 +35,7 @@ function phraseScorings(shipped: string): Scoring[] {
 }
 
 const bothReadings = (shipped: string, corpus: string): Scoring[] => [
-  scoring(shipped, corpus),
+  scoring(shipped, corpus, { withDev: true }),
   scoring(shipped, corpus, { text: "raw" }),
 ];
 
