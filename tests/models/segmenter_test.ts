@@ -1,6 +1,8 @@
 import fc from "npm:fast-check@4.3.0";
 import { assert, assertEquals } from "#assert";
 import {
+  applyCustoms,
+  charactersOf,
   endingsOf,
   MULTIWORD,
   NOTHING,
@@ -107,6 +109,23 @@ Deno.test("where no end is likely, one is made once the chances add up to one", 
   };
   assertEquals(ends([0.2, 0.4, 0.3, 0.2, 0.1]), [0, 1, 0, 0, 0]);
   assertEquals(ends([0.4, 0.4, 0.9, 0.4, 0.4]), [0, 0, 1, 0, 0]);
+});
+
+Deno.test("titles end no sentence, and quotation marks are no part of a word", () => {
+  const mended = (text) => {
+    const characters = charactersOf(text);
+    // As a network might that has seen none of these.
+    const endings = Int32Array.from(characters, (c, i) => {
+      if (/^[.«] /.test(c)) return TOKEN + SENTENCE;
+      return c.endsWith(" ") || characters[i + 1]?.startsWith(".") ? TOKEN : NOTHING;
+    });
+    applyCustoms(characters, endings);
+    return characters.map((c, i) => c.trim() + ["", " ", "", " | "][endings[i]]).join("");
+  };
+  assertEquals(mended("El Sr. Gil vio el mar. Sí"), "El Sr. Gil vio el mar . | Sí");
+  assertEquals(mended("zo o.a. met"), "zo o .a . met");
+  assertEquals(mended('„Ja“ ¡Ve צה"ל'), '„ Ja “ ¡ Ve צה"ל');
+  assertEquals(mended("Où ? « Ici"), "Où ? | « Ici");
 });
 
 function expanding(...entries) {

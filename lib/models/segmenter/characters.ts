@@ -65,6 +65,35 @@ export function endingsOf(logits: Float32Array, classes: number): Int32Array {
   return endings;
 }
 
+/** "Dr.", "Sr." and "Dhr." have no vowel; the rest are the commonest titles that have one. */
+const TITLE =
+  /(?:^|[\s\p{P}])([A-Z][bcdfghj-np-tv-xz]{1,2}|[DS]ra|[ds]r|[Pp]rof|[Dd]ott|Sig|Ing)\. $/u;
+const QUOTE = /^["“”„«»¡¿]/;
+
+/** Mends endings by what holds in any language, and a small treebank may never show. */
+export function applyCustoms(characters: readonly string[], endings: Int32Array): void {
+  const isLetter = (i: number): boolean => /^\p{L}/u.test(characters[i] ?? "");
+  const isSpaced = (i: number): boolean => characters[i]?.endsWith(" ") ?? true;
+  for (const [i, character] of characters.entries()) {
+    if (character === ". " && isLetter(i + 1)) {
+      const isTitle = TITLE.test(characters.slice(Math.max(0, i - 5), i + 1).join(""));
+      if (isTitle) endings[i - 1] = NOTHING;
+      // As in Dutch "o.a. met".
+      const before = characters.slice(Math.max(0, i - 4), i).join("");
+      const goesOn = /\p{L}\.\p{L}{1,2}$/u.test(before) && /^\p{Ll}/u.test(characters[i + 1]);
+      if (isTitle || goesOn) endings[i] = TOKEN;
+    }
+    if (character.length > 2 || !QUOTE.test(character)) continue;
+    // In Hebrew one between two letters marks an abbreviation.
+    if (isLetter(i - 1) && !isSpaced(i - 1) && isLetter(i + 1) && !isSpaced(i)) continue;
+    if (isLetter(i - 1)) endings[i - 1] ||= TOKEN;
+    if (isLetter(i + 1)) endings[i] ||= TOKEN;
+    if (character === "« " && i > 0 && isSpaced(i - 1) && endsSentence(endings[i])) {
+      [endings[i - 1], endings[i]] = [TOKEN + SENTENCE, TOKEN];
+    }
+  }
+}
+
 /** A multiword token, and the words that it stands for. */
 export interface Expansion {
   readonly form: string;

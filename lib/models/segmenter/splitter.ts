@@ -14,6 +14,7 @@ import {
 } from "../../treebank/text/splitter.ts";
 import type { Network } from "../network.ts";
 import {
+  applyCustoms,
   CHARACTER,
   type Cuts,
   endsSentence,
@@ -63,7 +64,11 @@ function cutterOf(network: Network<Cuts>): Cutter {
   const { spaces, expansions, marks } = Inventory.parse(network.description.inventory);
   const expand = expander(expansions.lexicon);
   return {
-    cut: (windows) => network.predict(windows, Infinity),
+    cut(windows): Cuts[] {
+      const cuts = network.predict(windows, Infinity);
+      cuts.forEach(({ endings }, w) => applyCustoms(windows[w].words, endings as Int32Array));
+      return cuts;
+    },
     wordsOf: (pieces, isMultiword) =>
       (isMultiword && expand(pieces.join(""))) || marked(pieces, marks),
     joins: (before, after) => spaces.includes(spaceBetween(before, after)),

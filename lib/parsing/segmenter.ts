@@ -1,1 +1,0 @@
-export { learnedSplitter } from "../models/segmenter/splitter.ts";
