@@ -80,7 +80,8 @@ export function isBlank(word: string): boolean {
 
 function wordFault(word: string): string | undefined {
   if (typeof word !== "string") return "is not a string";
-  if (isBlank(word)) return `is blank (${quote(word)})`;
+  // A control character is a word of some treebanks, so only readers of text drop it.
+  if (word.trim() === "") return `is blank (${quote(word)})`;
   if (/[\t\n\r]/.test(word)) return `holds a tab or a line break (${quote(word)})`;
   if (word.length > MAX_WORD_LENGTH) {
     return `has ${word.length} characters; the limit is ${MAX_WORD_LENGTH}`;

@@ -102,7 +102,7 @@ for (
       "--out=model",
       "--json",
     ], { cwd });
-    assertMatch(err, /are \d+ steps on this machine[^]*on the CPU/);
+    assertMatch(err, /allows \d+ steps on this machine[^]*on the CPU/);
     assert(exists(folder.path("model", "record.json")));
     const stdin = await output(["parse", "model", `test.${ending}.gz`], { cwd });
     const scored = await output(["score", `test.${ending}.gz`, "-", "--json"], { cwd, stdin });

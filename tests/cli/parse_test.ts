@@ -333,14 +333,13 @@ Deno.test("a language that the model does not have is refused, with the way to g
   const { out, failure } = await parsed(ARCS, sample("dev.conllu"), { language: "fr" });
   assertEquals([out, failure], [
     "",
-    "the model parses English, not French. No shipped model parses French; train one with: " +
-    "parselab train dependency --corpus ud-fr-sequoia --segment --out my-fr",
+    "the model parses English, not French. multi-dependency parses French",
   ]);
   using parser = await loadParser(PHRASES);
   assertThrows(
     () => parser.parse("Va.", { language: "fr-CA" }),
     ParselabError,
-    "--corpus fr-sequoia",
+    "multi-constituency parses French",
   );
   assertThrows(() => parser.kBest([["Ga"]], 1, { language: "nl" }), ParselabError, "--train FILE");
   for (const language of ["en-GB", "English"]) {

@@ -1,11 +1,11 @@
-/** `serve` and `models`, as processes. */
+/** `serve`, a pipe to `parse`, and `models`, as processes. */
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { assertEquals, assertMatch, assertRejects } from "#assert";
 import { loadParser, ParselabError } from "../../lib/mod.ts";
-import { SHIPPED } from "../../lib/network/shipped.ts";
+import { SHIPPED, studiedFolder } from "../../lib/network/shipped.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { CLI, output, run, start, testWith } from "../support/harness.ts";
 
@@ -55,6 +55,23 @@ Deno.test("serve answers each line before the next is sent, whatever it holds", 
   assertEquals([(await child.status).code, await new Response(child.stderr).text()], [0, ""]);
 });
 
+Deno.test("parse answers a pipe at once, though a segmenter works in batches", async () => {
+  const command = [Deno.execPath(), ...CLI, "parse", studiedFolder("en-dependency"), "--json"];
+  const child = start("timeout", ["300", ...command]); // So that a fault does not hang the tests.
+  const replies = createInterface(Readable.fromWeb(child.stdout))[Symbol.asyncIterator]();
+  const pipe = child.stdin.getWriter();
+  for (const text of ["We left.", "Read https://example.org/terms before you sign."]) {
+    await pipe.write(Buffer.from(`${text}\n`));
+    assertEquals(
+      JSON.parse((await replies.next()).value).words.join(" "),
+      text.replace(/\.$/, " ."),
+    );
+  }
+  await pipe.close();
+  assertEquals((await replies.next()).done, true);
+  await Promise.all([child.status, child.stderr.cancel()]);
+});
+
 testWith(["nltk-python"], "the manual's Python recipe gives NLTK trees", async () => {
   const page = Deno.readTextFileSync(packagePath("docs", "parsing.md"));
   const [, recipe] = /```python\n([^]*?)```/.exec(page);
@@ -76,10 +93,11 @@ Deno.test("models lists every shipped parser, with its size and languages", asyn
 
 Deno.test("a wrong name points to the right one", async () => {
   const hints = {
-    "fr-constituency": "For French, use multi-constituency with --language fr.",
-    "Japanese-constituency": "--language ja",
+    "fr-dependency": "For French, use multi-dependency with --language fr.",
+    "Japanese-constituency": "multi-constituency with --language ja",
     "sw-dependency": "No shipped dependency parser was trained on the language sw.",
-    "en-dependancy": "The nearest is en-dependency.",
+    "en-dependancy": "The nearest of those is en-dependency.",
+    "my-parser": "The nearest of those is",
   };
   for (const [name, hint] of Object.entries(hints)) {
     await assertRejects(() => loadParser(name), ParselabError, hint);

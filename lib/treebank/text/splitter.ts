@@ -128,7 +128,7 @@ class Feeder {
 
 /** Offsets count a line end as one character, and no byte-order mark, however a file was saved. */
 export function formatOf(splitting: Splitting): Format<Tokens> {
-  return (_, emit): LineReader & Pick<Splitter, "pause"> => {
+  return (_, emit): LineReader => {
     const feeder = new Feeder(splitting, emit);
     return {
       takesNul: true,

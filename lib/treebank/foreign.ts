@@ -1,1 +1,0 @@
-export { refuseForeign } from "./recognise.ts";
