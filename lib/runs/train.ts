@@ -14,6 +14,7 @@ import { withModelsAtHand } from "./base.ts";
 import { withChanges, withSteps } from "./changes.ts";
 import { corpusOf, trialExamples } from "./dataset.ts";
 import { checkDestination, checkWritable, deliver } from "./destination.ts";
+import { type DigestCache, locateCorpus } from "./files.ts";
 import { hashOf } from "./hash.ts";
 import { identify } from "./identify.ts";
 import { newTraining, runModel } from "./parser.ts";
@@ -126,10 +127,12 @@ export async function trainParser(task: Task, given: TrainOptions): Promise<Trai
   const taggers = spec.task === "dependency" && spec.tagger ? spec.tagger.folds + 1 : 0;
   const networks = taggers + Object.values(parts).filter(Boolean).length;
   const share = networks > 0 ? PARTS_SHARE : 0;
+  const digests: DigestCache = new Map();
   return await trainModel({
     async specify(): Promise<RunSpec> {
       if (task === "constituency" && (networks === 0 || "joint" in spec && spec.joint)) return spec;
-      const { train } = (await corpusOf(task, spec, () => {})).corpus;
+      const { absolute: corpus } = await locateCorpus(spec.corpus, task, digests);
+      const { train } = (await corpusOf(task, { ...spec, corpus }, () => {})).corpus;
       const isOpen = !spec.from && !("parser.decoder" in set);
       if (
         task === "dependency" && isOpen && crossingShare(train as DependencyTree[]) > MANY_CROSSING
@@ -142,7 +145,7 @@ export async function trainParser(task: Task, given: TrainOptions): Promise<Trai
       if (most && networks > 0) [spec, parts] = withinBudget(spec, parts, most, train.length, set);
       return spec;
     },
-    identify: (spec) => identify(spec),
+    identify: (spec) => identify(spec, {}, digests),
     start: async (run) => await newTraining(run, await trialExamples(run.spec)),
     run: (run, watch) => runModel(run, parts, watch),
     result: (run) => modelHash(run, parts),
