@@ -167,7 +167,7 @@ async function notebookWaits(desk: Desk): Promise<Waits> {
   const cells = [program("python"), packagePath("tests", "support", "cells.py")];
   const inputs = join(desk.folder, "inputs.json");
   await Deno.writeTextFile(inputs, JSON.stringify({ ...desk, ...ARCS }));
-  const { seconds } = await measure([...cells, "0"], env);
+  const { seconds } = await measure([...cells, "console.log(0)"], env);
   const cell = `import { libraryWaits } from "${import.meta.resolve("./steps.ts")}";
     const waits = await libraryWaits(JSON.parse(Deno.readTextFileSync(${JSON.stringify(inputs)})));
     console.log(JSON.stringify(waits));`;
