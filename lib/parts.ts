@@ -5,6 +5,8 @@
  *
  * @module
  */
+// The types of a tensor's methods, such as `a.add(b)`, whose code is loaded on demand.
+import type {} from "npm:@tensorflow/tfjs@4.22.0";
 import * as mod from "./mod.ts";
 import * as parts from "./parts.ts";
 import { declareLibrary } from "./runs/library.ts";
