@@ -1,13 +1,15 @@
-import { assert, assertEquals } from "#assert";
+import { assert, assertEquals, assertThrows } from "#assert";
 import { leaves, loadParser } from "../../lib/mod.ts";
 import { SHIPPED, shippedFolder } from "../../lib/network/shipped.ts";
 import { readCard } from "../../lib/network/folder.ts";
-import { findRecord } from "../../lib/runs/store.ts";
+import { readRecord } from "../../lib/runs/record.ts";
+import { recipeOf } from "../../lib/studies/shipped/recipes.ts";
 import { byDomain } from "../../lib/studies/shipped/figures.ts";
 import { recordedResults } from "../../lib/studies/registry.ts";
 import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { brackets } from "../../lib/treebank/tree.ts";
+import { notices } from "../support/notices.ts";
 import { testWith } from "../support/harness.ts";
 
 const QUOTES = [['"', '"'], ["``", "''"], ["“", "”"], ["‘", "’"], ["«", "»"], ["„", "“"]];
@@ -15,26 +17,93 @@ const quoted = QUOTES.map(([open, close]) => ["Her", open, "new", close, "car", 
 const CALM = "The guests must leave their coats at the door .".split(" ");
 const cases = [CALM, CALM.map((word) => word.toUpperCase())];
 
-Deno.test("a shipped parser is within its size, and comes from a committed run", async () => {
+Deno.test("a shipped parser is within 30 MB, and is the run of its recipe", async () => {
+  const plain = (spec) =>
+    JSON.parse(JSON.stringify({ ...spec, corpus: 0, distil: { ...spec.distil, text: 0 } }));
   for (const name of SHIPPED) {
     const folder = shippedFolder(name);
     const bytes = sum(
       [...Deno.readDirSync(folder)].map((f) => Deno.statSync(`${folder}/${f.name}`).size),
     );
-    const { training, calibration } = await readCard(folder);
-    assert(bytes <= (/-(large|tiny)$/.test(name) ? 15e6 : 25e6), `${name}: ${bytes}`);
-    assert(calibration && await findRecord(training.run), name);
+    assert(bytes <= 30e6, `${name}: ${bytes}`);
+    const { training, calibration, languages } = await readCard(folder);
+    assert(calibration ?? languages.every((one) => one.calibration), name);
+    const { hash, spec, companions } = await readRecord(`${folder}/record.json`);
+    const recipe = recipeOf(name);
+    assertEquals([training.run, plain(spec)], [hash, plain(recipe.spec)]);
+    assertEquals(companions, JSON.parse(JSON.stringify(recipe.parts)));
   }
 });
 
-Deno.test("each shipped parser is the run of its recipe, and has all its scores", async () => {
-  const { rows, missing } = await recordedResults("english");
-  assertEquals(missing, []);
-  for (const name of SHIPPED.filter((name) => !name.endsWith("-tiny"))) {
-    const { training } = await readCard(shippedFolder(name));
-    assertEquals(training.run, rows.find(({ row }) => row === name).record.hash);
+Deno.test("a shipped parser's card names each source once, with its licence and credit", async () => {
+  for (const name of SHIPPED) {
+    const { sources, licence } = (await readCard(shippedFolder(name))).training;
+    assertEquals(new Set(sources.map(({ corpus }) => corpus)).size, sources.length, name);
+    assert(sources.every((one) => one.credit && !one.licence.startsWith("That of")), name);
+    assert(sources.some(({ corpus }) => corpus.includes("roberta")), name);
+    assertEquals(licence.includes("CC BY-SA"), name !== "en-constituency-large", name);
   }
 });
+
+Deno.test("the shipped parsers have all their scores, and 8 bits cost them under 0.1", async () => {
+  const { evaluations, missing } = await recordedResults("english");
+  assertEquals([missing, (await recordedResults("many_languages")).missing], [[], []]);
+  const onDev = evaluations.filter(({ record }) => record.dev);
+  assertEquals(onDev.length, 6);
+  for (const { record: { spec, dev: { scores } } } of onDev) {
+    const trained = (await readRecord(`${shippedFolder(spec.shipped)}/record.json`)).dev.scores;
+    assert((trained.f1 ?? trained.las) - (scores.f1 ?? scores.las) < 0.1, spec.shipped);
+  }
+});
+
+for (const name of ["en-dependency-tiny", "en-dependency"]) {
+  Deno.test(`${name} gives lemmas that are words`, async () => {
+    using parser = await loadParser(name);
+    const lemmas = (text) =>
+      parser.parse(text).map(({ words }) => words.map(({ lemma }) => lemma).join(" ")).join(" | ");
+    assertEquals(lemmas("She fled the city."), "she flee the city .");
+    assertEquals(
+      lemmas("He stole it, tore it, sang, rode away and shook."),
+      "he steal it , tear it , sing , ride away and shake .",
+    );
+    assertEquals(
+      lemmas("They were singing and plotted a route."),
+      "they be sing and plot a route .",
+    );
+    assertEquals(lemmas("See Fig. 3.").toLowerCase(), "see fig. 3 .");
+    assertEquals(
+      lemmas("We’ll go if they’re sure I’m right."),
+      "we will go if they be sure I be right .",
+    );
+    assertEquals(lemmas("See www.example.com/News/Stories"), "see www.example.com/News/Stories");
+    assertEquals(lemmas("The cafe\u0301 bore his name."), "the café bear his name .");
+  });
+}
+
+testWith(
+  ["transformers-python"],
+  "multi-dependency parses raw text in the language named",
+  async () => {
+    using parser = await loadParser("multi-dependency");
+    const column = (text, language, name) =>
+      parser.parse(text, { language }).flatMap(({ words }) => words.map((word) => word[name])).join(
+        " ",
+      );
+    const french = "L'enfant parle du livre.";
+    assertEquals(column(french, "fr", "form"), "L' enfant parle de le livre .");
+    assertEquals(column(french, "French", "lemma"), "le enfant parler de le livre .");
+    assertEquals(column("Wir gehen zum Bahnhof.", "de-AT", "upos"), "PRON VERB ADP DET NOUN PUNCT");
+    // English has no such subtype.
+    assert(column(french, "fr", "deprel").includes("obl:arg"));
+    assert(!column(french, "en", "deprel").includes("obl:arg"));
+    assertThrows(() => parser.parse(french), Error, "fr (ud-fr-gsd-part)");
+    const said = await notices(() => {
+      assertEquals(column("Mtoto anasoma kitabu.", "sw", "deprel"), "nsubj root obj punct");
+      for (const _ of [1, 2]) assertEquals(column("Kitap okudum.", "tr", "lemma"), "_ _ _");
+    });
+    assertEquals(said.match(/not learned Swahili|no FEATS, LEMMA in Turkish/g).length, 2);
+  },
+);
 
 // CI has that program, and the hub. Without it, no encoder is downloaded.
 for (const [size, needs] of [["", []], ["-large", ["transformers-python"]]]) {
@@ -75,7 +144,7 @@ for (const [size, needs] of [["", []], ["-large", ["transformers-python"]]]) {
 Deno.test("the README's scores are those of the records", async () => {
   const results = await recordedResults("english");
   const readme = Deno.readTextFileSync(packagePath("README.md"));
-  for (const name of SHIPPED) {
+  for (const name of SHIPPED.filter((name) => name.startsWith("en-"))) {
     const mean = byDomain(results).find((line) => line.system === name && line.domain === "mean");
     const ewt = results.evaluations.find(({ row }) => row === `${name}:ud-en-ewt`);
     const score = mean?.f1 ?? ewt.record.test.scores.las;

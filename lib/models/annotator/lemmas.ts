@@ -211,15 +211,15 @@ export class Lemmatiser {
   }
 
   /** @param scores one for each class */
-  lemmaOf(written: string, upos: string, scores: Float32Array): string {
+  lemmaOf(written: string, upos: string, scores: Float32Array, feats = ""): string {
     const form = keyOf(written);
-    const listed = this.#listed(form, upos);
+    const listed = this.#listed(form, upos, feats);
     if (listed.length === 0) return ADDRESS.test(form) ? form : this.#edited(form, upos, scores);
     const scoreOf = (lemma: string): number => scores[this.classOf(form, lemma)];
     return listed.reduce((best, lemma) => scoreOf(lemma) > scoreOf(best) ? lemma : best);
   }
 
-  #listed(form: string, upos: string): string[] {
+  #listed(form: string, upos: string, feats: string): string[] {
     const lower = CASINGS.lower(form, this.lemmas.locale);
     const seen = this.#dictionary.of(upos).ofForm;
     // A name keeps its capitals, so only its own spelling tells its lemma.
@@ -229,8 +229,8 @@ export class Lemmatiser {
     const irregular = ofForm.get(lower);
     if (!irregular) return own;
     // As "lay" and "found" are, an irregular form may be a word in its own right.
-    const itself = lemmas.has(lower) ? [lower] : [];
-    return own.length > 0 && itself.length === 0 ? own : [...own, ...irregular, ...itself];
+    if (!lemmas.has(lower)) return own.length > 0 ? own : irregular;
+    return feats.includes("Tense=Past") ? irregular : [...own, ...irregular, lower];
   }
 
   #edited(form: string, upos: string, scores: Float32Array): string {

@@ -156,7 +156,7 @@ export class Annotator implements Model<Annotation, States> {
     if (given.includes("lemma")) {
       const row = rowsOf("lemma");
       all.lemma = forms.map((form, i) =>
-        this.#lemmatiser.lemmaOf(form, all.upos?.[i] ?? "_", row(i))
+        this.#lemmatiser.lemmaOf(form, all.upos?.[i] ?? "_", row(i), all.feats?.[i])
       );
     }
     const cut = given.map((column) => layout.splitInner(all[column]!));
