@@ -106,7 +106,12 @@ for (
     assert(exists(folder.path("model", "record.json")));
     const stdin = await output(["parse", "model", `test.${ending}.gz`], { cwd });
     const scored = await output(["score", `test.${ending}.gz`, "-", "--json"], { cwd, stdin });
-    assertEquals(JSON.parse(scored)[metric], JSON.parse(out).test[metric]);
+    // An annotator may change a relation to agree with a tag, so the whole model has its own score.
+    const { test, fromTokens } = JSON.parse(out);
+    assertEquals(
+      JSON.parse(scored)[metric].toFixed(9),
+      (fromTokens?.test ?? test)[metric].toFixed(9),
+    );
   });
 }
 

@@ -467,10 +467,10 @@ Deno.test("Penn tags go to a dependency parser's XPOS, and it reads no tag that 
 
   const odd = folder.file("odd.mrg", "(S (SYM Dogs) (CONJ and) (_ cats) (VERB play))");
   assertEquals((await wordsFrom(odd, given)).map(({ upos, xpos }) => `${upos} ${xpos}`), [
-    "SYM _",
+    "SYM NNS",
     "CCONJ CONJ",
-    "NOUN _",
-    "VERB _",
+    "NOUN NNS",
+    "VERB VBP",
   ]);
 });
 

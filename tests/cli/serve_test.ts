@@ -32,12 +32,14 @@ Deno.test("serve answers each line before the next is sent, whatever it holds", 
     ['{"txet": "Go."}', /nearest is "text"/],
     ['{"words": ["a", " "]}', /word 2 is blank/],
     ['{"text": "Va.", "language": "fr"}', /not French/],
-    [JSON.stringify({ text: "a ".repeat(1001) }), /1001 words/],
+    [JSON.stringify({ words: Array(1001).fill("a") }), /1001 words/],
     [`{"id": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`, /nested too deeply/],
     [Uint8Array.of(0xff, 0, 0xfe), /not UTF-8/],
     ["x".repeat(9 * 2 ** 20), /over 8 MB/],
   ];
-  for (const [line, message] of faults) assertMatch((await ask(line)).error, message);
+  for (const [line, message] of faults) {
+    assertMatch((await ask(line)).error ?? `${line}`.slice(0, 40), message);
+  }
 
   const text = "She didn't go.\nWhy?";
   const printed = await output(["parse", MODEL, "--json", "--confidence"], { stdin: text });

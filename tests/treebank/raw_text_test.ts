@@ -270,7 +270,7 @@ Deno.test("both parsers take text, and give each word's offsets, however lines e
       (tree.words ?? leaves(tree)).map((w) => text.slice(w.start, w.end))
     );
     assertEquals(found, expected);
-    assertThrows(() => parser.parse("a ".repeat(1001)), ParselabError, "has 1001 words");
+    assertThrows(() => parser.parse("a,".repeat(500) + "a"), ParselabError, "has 1001 words");
     const clean = text.slice(1).replaceAll("\r", "");
     const lines = (await output(["parse", name, "--json"], { stdin: text })).trim().split("\n");
     assertEquals(
