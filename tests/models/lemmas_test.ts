@@ -59,6 +59,19 @@ Deno.test("no script is learned from one odd word, and a later treebank corrects
   assertEquals([lemmaOf("walked", "VERB"), lemmaOf("talked", "VERB")], ["stroll", "talk"]);
 });
 
+Deno.test("a lemma follows its treebank in capitals and in numbers, and may be a compound", async () => {
+  const lemmaOf = eager({
+    ...lemmasIn([
+      ...entries("NOUN", "Cats>cat dogs>dog cups>cup a>a b>b c>c"),
+      ...entries("PROPN", "Ann>Ann Bo>Bo Cy>Cy"),
+      ...entries("NUM", "1,000>1000"),
+    ]),
+    lexicon: await wordNet(),
+  });
+  const words = [["Hobby", "PROPN"], ["Screenshots", "NOUN"], ["12,500", "NUM"], ["DUI", "NOUN"]];
+  assertEquals(words.map((word) => lemmaOf(...word)), ["Hobby", "screenshot", "12500", "dui"]);
+});
+
 Deno.test("a treebank with dotless ı lowers its capitals in the Turkish way", () => {
   const lemmaOf = eager(lemmasIn(entries("NOUN", "kızlar>kız atlar>at yollar>yol")));
   assertEquals([lemmaOf("İnsanlar", "NOUN"), lemmaOf("Işıklar", "NOUN")], ["insan", "ışık"]);

@@ -3,6 +3,7 @@
  * 2006; Straka 2018). A script keeps a form's stem and swaps what stands on either side, so "ponies"
  * gives "pony" as "flies" gives "fly". The network scores scripts, and so chooses among candidates.
  */
+import { mean, range } from "../../support/arrays.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, numbering } from "../../support/vocabulary.ts";
 
@@ -101,6 +102,11 @@ const SLIP = 10;
 const KNOWN_BONUS = 3;
 const ADDRESS = /^(\w+:\/\/|www\.)/i;
 
+const CAPITAL = /^\p{Lu}/u;
+const GROUPED = /^\d{1,3}(,\d{3})+(\.\d+)?$/;
+/** The fewest letters in each half of a compound. */
+const HALF = 4;
+
 const keyOf = (form: string): string => form.normalize().replaceAll("’", "'");
 
 export function dictionaryOf(
@@ -169,40 +175,57 @@ export function extendLemmas(known: Lemmas, found: Lemmas): Lemmas {
   };
 }
 
-/** A dictionary for looking up, each part of speech read when it is first asked for. */
-class Index {
-  readonly #parts = new Map<string, { lemmas: Set<string>; ofForm: Map<string, string[]> }>();
+/** One part of speech of a dictionary. */
+class Listing {
+  readonly lemmas = new Set<string>();
+  readonly ofForm = new Map<string, string[]>();
+  /** Whether a capitalised form's lemma has a capital, if nearly all agree. */
+  readonly keepsCapital?: boolean;
+  /** Whether 12,000 has the lemma 12000. */
+  readonly ungroups: boolean;
 
-  constructor(private readonly dictionary: Dictionary = {}) {}
-
-  of(upos: string): { lemmas: Set<string>; ofForm: Map<string, string[]> } {
-    let part = this.#parts.get(upos);
-    if (part) return part;
-    part = { lemmas: new Set(), ofForm: new Map() };
-    const text = Object.hasOwn(this.dictionary, upos) ? this.dictionary[upos] : "";
+  constructor(text: string) {
+    const capitals: number[] = [];
+    const numbers: number[] = [];
     for (const line of text.split("\n")) {
       const [lemma, ...forms] = line.split("\t");
-      part.lemmas.add(lemma);
-      for (const form of forms) part.ofForm.set(form, [...part.ofForm.get(form) ?? [], lemma]);
+      this.lemmas.add(lemma);
+      for (const form of forms) {
+        this.ofForm.set(form, [...this.ofForm.get(form) ?? [], lemma]);
+        if (CAPITAL.test(form)) capitals.push(Number(CAPITAL.test(lemma)));
+        else if (GROUPED.test(form)) numbers.push(Number(lemma === form.replaceAll(",", "")));
+      }
     }
-    this.#parts.set(upos, part);
-    return part;
+    const share = mean(capitals);
+    if (Math.min(share, 1 - share) < 0.1) this.keepsCapital = share > 0.5;
+    this.ungroups = mean(numbers) > 0.5;
   }
+}
+
+/** A dictionary for looking up, each part of speech read when it is first asked for. */
+function listings(dictionary: Dictionary = {}): (upos: string) => Listing {
+  const read = new Map<string, Listing>();
+  return (upos) => {
+    if (!read.has(upos)) {
+      read.set(upos, new Listing(Object.hasOwn(dictionary, upos) ? dictionary[upos] : ""));
+    }
+    return read.get(upos)!;
+  };
 }
 
 export class Lemmatiser {
   readonly #ids: Map<string, number>;
   /** By class. Those that serve only known forms are absent. */
   readonly #scripts: (Script | null)[];
-  readonly #dictionary: Index;
-  readonly #lexicon: Index;
+  readonly #dictionary: (upos: string) => Listing;
+  readonly #lexicon: (upos: string) => Listing;
 
   constructor(private readonly lemmas: Lemmas) {
     const { lemma: names = [], narrow = [] } = lemmas;
     this.#ids = numbering(names);
     this.#scripts = names.map((name) => narrow.includes(name) ? null : JSON.parse(name));
-    this.#dictionary = new Index(lemmas.dictionary);
-    this.#lexicon = new Index(lemmas.lexicon);
+    this.#dictionary = listings(lemmas.dictionary);
+    this.#lexicon = listings(lemmas.lexicon);
   }
 
   classOf(form: string, lemma: string): number {
@@ -221,32 +244,45 @@ export class Lemmatiser {
 
   #listed(form: string, upos: string, feats: string): string[] {
     const lower = CASINGS.lower(form, this.lemmas.locale);
-    const seen = this.#dictionary.of(upos).ofForm;
+    const seen = this.#dictionary(upos).ofForm;
     // A name keeps its capitals, so only its own spelling tells its lemma.
     const own = seen.get(form) ?? (upos === "PROPN" ? [] : seen.get(lower) ?? [])
       .flatMap((lemma) => [lemma, CASINGS.capital(lemma, this.lemmas.locale)]);
-    const { lemmas, ofForm } = this.#lexicon.of(upos);
+    const { lemmas, ofForm } = this.#lexicon(upos);
     const irregular = ofForm.get(lower);
-    if (!irregular) return own;
+    // An acronym, such as DUI, is no irregular form.
+    if (!irregular || own.length === 0 && upos === "NOUN" && /^\p{Lu}+$/u.test(form)) return own;
     // As "lay" and "found" are, an irregular form may be a word in its own right.
     if (!lemmas.has(lower)) return own.length > 0 ? own : irregular;
     return feats.includes("Tense=Past") ? irregular : [...own, ...irregular, lower];
   }
 
+  /** Whether the lexicon has a word, or the last piece of a hyphenated one, or both halves of one. */
+  #isWord(word: string, upos: string): boolean {
+    const { lemmas } = this.#lexicon(upos === "PROPN" ? "NOUN" : upos);
+    const nouns = this.#lexicon("NOUN").lemmas;
+    return lemmas.has(word.slice(word.lastIndexOf("-") + 1)) ||
+      range(Math.max(0, word.length - 2 * HALF + 1))
+        .some((k) => lemmas.has(word.slice(HALF + k)) && nouns.has(word.slice(0, HALF + k)));
+  }
+
   #edited(form: string, upos: string, scores: Float32Array): string {
     const { locale, lexicon } = this.lemmas;
     const lower = CASINGS.lower(form, locale);
-    const seen = this.#dictionary.of(upos).lemmas;
-    const words = this.#lexicon.of(upos === "PROPN" ? "NOUN" : upos).lemmas;
+    const { lemmas: seen, keepsCapital, ungroups } = this.#dictionary(upos);
+    if (ungroups && GROUPED.test(form)) return form.replaceAll(",", "");
+    const capital = CAPITAL.test(form) ? keepsCapital : undefined;
     let best = { score: -Infinity, lemma: form };
     for (const [id, script] of this.#scripts.entries()) {
       if (!script || scores[id] + KNOWN_BONUS <= best.score) continue;
       const lemma = applyScript(script, form, locale);
-      if (lemma === undefined) continue;
+      if (lemma === undefined || capital === !CAPITAL.test(lemma)) continue;
       const lowered = CASINGS.lower(lemma, locale);
-      const isWord = seen.has(lemma) || words.has(lowered.slice(lowered.lastIndexOf("-") + 1));
-      if (lexicon && !isWord && lowered !== lower) continue;
-      const score = scores[id] + (isWord ? KNOWN_BONUS : 0);
+      const isWord = lexicon !== undefined && this.#isWord(lowered, upos);
+      if (lexicon && !isWord && !seen.has(lemma) && lowered !== lower) continue;
+      // That a name is also a word says nothing of how it is written.
+      const isKnown = seen.has(lemma) || isWord && upos !== "PROPN";
+      const score = scores[id] + (isKnown ? KNOWN_BONUS : 0);
       if (score > best.score) best = { score, lemma };
     }
     return best.lemma;
