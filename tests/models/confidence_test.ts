@@ -15,6 +15,7 @@ import {
   reliability,
   train,
 } from "../../lib/mod.ts";
+import { annotating } from "../../lib/parsing/annotated.ts";
 import { arcDecoding } from "../../lib/models/arcs/decoding.ts";
 import { graphParser } from "../../lib/models/graph/parser.ts";
 import { arcMatrices, labelScores } from "../../lib/models/graph/scores.ts";
@@ -249,7 +250,10 @@ for (const decoder of ["eisner", "spanning-tree"]) {
       "parser.decoder": decoder,
     });
     using _ = network;
-    const analyser = analyserOf(arcDecoding([network.model]), arcSteps({}));
+    const analyser = analyserOf(
+      annotating(arcDecoding([network.model]), network.model),
+      arcSteps(),
+    );
     analyser.confident(BATCH, [0.01]).forEach(([{ words: arcs }], s) => {
       const n = arcs.length;
       const heads = arcs.map(({ head }) => head);

@@ -195,11 +195,11 @@ testWith(["chromium"], "the playground, in a phone's window with no network", as
   await t.step(
     "a sentence past the limit is refused in its place, and hides no other",
     async () => {
-      await type(`Dogs bark.\n\n${"word ".repeat(1200)}\n\nCats sleep.`);
+      await type(`Dogs bark.\n\n${"x".repeat(6000)}\n\nCats sleep.`);
       assertEquals(await page.locator("figure").count(), 4);
       assertStringIncludes(
         await page.locator(".refused").first().textContent(),
-        "sentence 2 has 1200",
+        "sentence 2: word 1 has 6000 characters",
       );
     },
   );

@@ -123,19 +123,24 @@ async function refresh(): Promise<void> {
   if (own === showing) await showMore();
 }
 
-/** Each source once, with the models in use that learned from it. */
+/** Each credit once, with the models in use that learned from it. */
 function showCredits(): void {
   const uses = TASKS.flatMap((task) => inUse(task) ?? []).flatMap(({ name, sources }) =>
     sources.map((source) => ({ ...source, name }))
   );
   const items = Array.from(
-    Map.groupBy(uses, ({ corpus, licence }) => corpus + licence).values(),
+    Map.groupBy(uses, ({ licence, credit }) => licence + credit).values(),
     (same) => {
-      const [{ corpus, licence, credit }] = same;
+      const [{ licence, credit }] = same;
       const item = make("li", "");
-      const names = [...new Set(same.map(({ name }) => name))].join(" and ");
+      const all = (key: "corpus" | "name"): string =>
+        [...new Set(same.map((use) => use[key]))].join(" and ");
       const lines = [`Licence: ${licence}`, credit && `Credit: ${credit}`].filter(Boolean);
-      item.append(make("b", corpus), `, in ${names}`, ...lines.map((line) => make("div", line)));
+      item.append(
+        make("b", all("corpus")),
+        `, in ${all("name")}`,
+        ...lines.map((line) => make("div", line)),
+      );
       return item;
     },
   );
