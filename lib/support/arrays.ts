@@ -30,11 +30,15 @@ export function median(values: readonly number[]): number {
 /** The position of the largest value among those allowed, the first on a tie. */
 export function argMax(
   values: ArrayLike<number>,
-  allowed: (index: number) => boolean = () => true,
+  allowed?: (index: number) => boolean,
 ): number {
   let best = -1;
+  let largest = -Infinity;
   for (let i = 0; i < values.length; i++) {
-    if ((best < 0 || values[i] > values[best]) && allowed(i)) best = i;
+    if ((values[i] > largest || best < 0) && (!allowed || allowed(i))) {
+      best = i;
+      largest = values[i];
+    }
   }
   return best;
 }

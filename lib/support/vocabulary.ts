@@ -18,3 +18,21 @@ export function extended(known: readonly string[], items: Iterable<string>): str
 export function numbering(items: readonly string[], first = 0): Map<string, number> {
   return new Map(items.map((item, i) => [item, first + i]));
 }
+
+const MOST_REMEMBERED = 100_000;
+
+/** The same function of a word, which works only once for each: most words of a text recur. */
+export function remembering<T extends NonNullable<unknown>>(
+  of: (word: string) => T,
+): (word: string) => T {
+  const known = new Map<string, T>();
+  return (word) => {
+    let value = known.get(word);
+    if (value === undefined) {
+      if (known.size >= MOST_REMEMBERED) known.clear();
+      value = of(word);
+      known.set(word, value);
+    }
+    return value;
+  };
+}

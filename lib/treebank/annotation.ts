@@ -35,8 +35,9 @@ export function withAnnotation(
 ): DependencyTree {
   const columns = ANNOTATIONS.filter((column) => annotation[column] && !kept.includes(column));
   const words = tree.words.map((word, i) => {
-    const values = columns.map((column) => [column, annotation[column]![i]]);
-    return { ...word, ...Object.fromEntries(values) };
+    const annotated = { ...word };
+    for (const column of columns) annotated[column] = annotation[column]![i];
+    return annotated;
   });
   return { ...tree, words };
 }

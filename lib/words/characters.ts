@@ -15,7 +15,7 @@ import { biLstm } from "../nn/bilstm.ts";
 import { dropout } from "../nn/layers.ts";
 import { Layout } from "../nn/layout.ts";
 import { z } from "../support/schema.ts";
-import { distinct, extended, numbering } from "../support/vocabulary.ts";
+import { distinct, extended, numbering, remembering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
 import { BUILT_IN_WORDS, type CharacterSettings } from "./entries.ts";
@@ -38,6 +38,13 @@ export const characters: WordsKind<z.infer<typeof CharacterSettings>, string[]> 
     const ids = numbering(alphabet, FIRST);
     const table = parameters.add("table", [FIRST + alphabet.length, embedding], normal(1));
     const read = biLstm(parameters.scope("lstm"), embedding, { ...settings, dropout: 0 });
+    const lettersOf = remembering((
+      word,
+    ) => [
+      WORD_START,
+      ...Array.from(spelling(word), (letter) => ids.get(letter) ?? UNKNOWN),
+      WORD_END,
+    ]);
     return {
       width: 2 * hidden,
       embed(sentences, noise): tf.Tensor {
@@ -46,12 +53,10 @@ export const characters: WordsKind<z.infer<typeof CharacterSettings>, string[]> 
         const lengths = [5, 5, 5];
         const seen = new Map<string, number>();
         const spell = (word: string): number => {
-          const before = letters.length;
-          letters.push(WORD_START);
-          for (const letter of spelling(word)) letters.push(ids.get(letter) ?? UNKNOWN);
-          letters.push(WORD_END);
+          const own = lettersOf(word);
+          for (const letter of own) letters.push(letter);
           seen.set(word, lengths.length);
-          lengths.push(letters.length - before);
+          lengths.push(own.length);
           return lengths.length - 1;
         };
         const rows = symbolRows(

@@ -1,5 +1,6 @@
 /** `plain` words: a sentence as edited text would have it, whatever its capitals and quotation marks. */
 import type { WordRepresentation, WordsKind } from "../network/representation.ts";
+import { remembering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { spelling, straightQuote } from "../treebank/spelling.ts";
 
@@ -20,8 +21,10 @@ function inSentenceCase(words: readonly string[]): string[] {
   });
 }
 
+const straightened = remembering((word) => straightQuote(spelling(word)));
+
 export function plainWords(words: readonly string[]): string[] {
-  const straight = words.map((word) => straightQuote(spelling(word)));
+  const straight = words.map(straightened);
   return isInCapitals(straight) ? inSentenceCase(straight) : straight;
 }
 

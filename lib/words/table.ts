@@ -14,7 +14,7 @@ import {
 } from "../network/representation.ts";
 import { notify, ParselabError } from "../support/errors.ts";
 import { count, z } from "../support/schema.ts";
-import { distinct, extended, frequencies, numbering } from "../support/vocabulary.ts";
+import { distinct, extended, frequencies, numbering, remembering } from "../support/vocabulary.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 import { spelling } from "../treebank/spelling.ts";
 import {
@@ -62,13 +62,14 @@ function learned(
 ): WordRepresentation {
   const { width, alpha } = lookup;
   const ids = numbering(words);
+  const idOf = remembering((word) => ids.get(keyOf(word, lookup)) ?? -1);
   const table = parameters.add("table", [SPECIAL_SYMBOLS + words.length, width], initialiser);
   return {
     width,
     embed(sentences, noise): tf.Tensor {
       return lookUp(table.value, sentences, (word) => {
-        const id = ids.get(keyOf(word, lookup));
-        if (id === undefined) return UNKNOWN;
+        const id = idOf(word);
+        if (id < 0) return UNKNOWN;
         const dropped = noise && noise.uniform() < alpha / (alpha + counts[id]);
         return dropped ? UNKNOWN : SPECIAL_SYMBOLS + id;
       });

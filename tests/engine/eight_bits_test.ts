@@ -1,6 +1,7 @@
 import { assert, assertAlmostEquals, assertEquals, assertRejects } from "#assert";
 import { join } from "node:path";
 import { valueAndGradients } from "../../lib/engine/gradient.ts";
+import { biRecurrence } from "../../lib/engine/lstm.ts";
 import { affine, fixedAffine } from "../../lib/engine/ops.ts";
 import { normal, Parameters } from "../../lib/engine/parameters.ts";
 import * as plain from "../../lib/engine/plain.ts";
@@ -136,6 +137,19 @@ Deno.test("every form of the kernel that this processor runs gives the plain sum
     assertEquals(built.code, 0, built.err);
     assertEquals((await run(program, [])).out, "0 wrong\n", form);
   }
+});
+
+Deno.test("a wide LSTM's recurrence in 8 bits is near single precision, whatever its batch", () => {
+  using recurrent = weights(256, 512);
+  recurrent.W.assign(recurrent.W.read().map((x) => x / 10));
+  const lengths = [3, 20, 1, 9, 9, 14, 2, 30];
+  const given = drawn(sum(lengths), 1024);
+  const states = (given, lengths) =>
+    tf.tidy(() => biRecurrence(tf.tensor(given), lengths, recurrent.W.value).arraySync());
+  const together = withEightBits(() => states(given, lengths));
+  const error = relativeError(together.flat(), states(given, lengths).flat());
+  assert(1e-4 < error && error < 0.01, `${error}`);
+  assertEquals(withEightBits(() => states(given.slice(3, 23), [20])), together.slice(3, 23));
 });
 
 Deno.test("a whole layer in 8 bits is near its ops in single precision, whatever its batch", () => {

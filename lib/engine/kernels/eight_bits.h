@@ -181,3 +181,16 @@ inline void multiplyBytes(View x, const WeightBlock* w, long columns, float* c, 
     }
   });
 }
+
+// As `Packed`, in 8 bits.
+class PackedBytes {
+ public:
+  explicit PackedBytes(View b) : width(b.columns), blocks(new WeightBlock[panelsIn(width) * blocksIn(b.rows)]) {
+    roundMatrix(b, blocks.get());
+  }
+  void multiply(View a, float* c) const { multiplyBytes(a, blocks.get(), width, c, nullptr); }
+
+ private:
+  long width;
+  std::unique_ptr<WeightBlock[]> blocks;
+};

@@ -1,6 +1,7 @@
 // The recurrence of a BiLSTM over sequences laid end to end, with no padding. Mirrors ../lstm.ts.
 // A row of gates is the forward direction's input, forget, candidate and output, then the backward's.
 #pragma once
+#include "eight_bits.h"
 #include "sequences.h"
 
 // The inputs that both passes start with: lengths, and the recurrent weights [2 × hidden, 4 × hidden].
@@ -20,7 +21,7 @@ struct Recurrence : Sequences {
 
 // (lengths, U, the inputs' share of the gates, the row of that share for each position)
 //   → h, c: [rows, 2 × hidden]; gates: [rows, 8 × hidden], only if they are kept for the gradient
-template <bool keep>
+template <bool keep, class Weights = Packed>
 void biLstm(Call& call) {
   Recurrence r(call);
   long H = r.hidden;
@@ -29,7 +30,7 @@ void biLstm(Call& call) {
   float* hAll = call.output({r.rows, 2 * H});
   float* cAll = keep ? call.output({r.rows, 2 * H}) : nullptr;
   float* gatesAll = keep ? call.output({r.rows, 8 * H}) : nullptr;
-  Packed U[2] = {Packed(r.weights(0)), Packed(r.weights(1))};
+  Weights U[2] = {Weights(r.weights(0)), Weights(r.weights(1))};
   r.eachGroup(2, [&](long direction, const std::vector<int>& members) {
     long running = members.size();
     Buffer hs(running * H), cs(running * H), sums(running * 4 * H);

@@ -48,6 +48,7 @@ extern "C" void parselab_register(int threads) {
   defineOp<attention>("ParselabAttention", "fiiff", "f");
   defineOp<attentionGradient>("ParselabAttentionGrad", "fiifff", "f");
   defineOp<biLstm<false>>("ParselabBiLstm", "iffi", "f");
+  defineOp<biLstm<false, PackedBytes>>("ParselabEightBitBiLstm", "iffi", "f");
   defineOp<biLstm<true>>("ParselabBiLstmTraining", "iffi", "fff");
   defineOp<biLstmGradient>("ParselabBiLstmGrad", "ifffff", "ff");
   defineOp<projectedLstm<false>>("ParselabProjectedLstm", "iffff", "f");

@@ -8,9 +8,8 @@ import { NOTHING, op } from "./raw.ts";
 import { type Current, ResourceVariable } from "./variable.ts";
 
 /** A smaller matrix costs little, and often gives the final scores. */
-const LEAST_SIDE = 256;
-
-const isLarge = (shape: number[]): boolean => shape.every((side) => side >= LEAST_SIDE);
+const isLarge = ([rows, columns]: number[]): boolean =>
+  Math.min(rows, columns) >= 256 || Math.min(rows, columns) >= 128 && rows * columns > 100_000;
 
 /** The value of a variable that holds only the rounded form of a matrix. */
 type Rounded = Current & { columns?: number };

@@ -5,7 +5,7 @@
  */
 import { mean, range } from "../../support/arrays.ts";
 import { z } from "../../support/schema.ts";
-import { distinct, extended, numbering } from "../../support/vocabulary.ts";
+import { distinct, extended, numbering, remembering } from "../../support/vocabulary.ts";
 
 const CASINGS = {
   lower: (form: string, locale?: string): string =>
@@ -188,7 +188,9 @@ class Listing {
     const capitals: number[] = [];
     const numbers: number[] = [];
     for (const line of text.split("\n")) {
-      const [lemma, ...forms] = line.split("\t");
+      // Most lines of a lexicon are a lemma alone.
+      const forms = line.includes("\t") ? line.split("\t") : [line];
+      const lemma = forms.shift()!;
       this.lemmas.add(lemma);
       for (const form of forms) {
         this.ofForm.set(form, [...this.ofForm.get(form) ?? [], lemma]);
@@ -219,6 +221,7 @@ export class Lemmatiser {
   readonly #scripts: (Script | null)[];
   readonly #dictionary: (upos: string) => Listing;
   readonly #lexicon: (upos: string) => Listing;
+  readonly #classes = remembering((pair) => this.classOf(...pair.split("\t") as [string, string]));
 
   constructor(private readonly lemmas: Lemmas) {
     const { lemma: names = [], narrow = [] } = lemmas;
@@ -238,7 +241,7 @@ export class Lemmatiser {
     const form = keyOf(written);
     const listed = this.#listed(form, upos, feats);
     if (listed.length === 0) return ADDRESS.test(form) ? form : this.#edited(form, upos, scores);
-    const scoreOf = (lemma: string): number => scores[this.classOf(form, lemma)];
+    const scoreOf = (lemma: string): number => scores[this.#classes(`${form}\t${lemma}`)];
     return listed.reduce((best, lemma) => scoreOf(lemma) > scoreOf(best) ? lemma : best);
   }
 
@@ -273,7 +276,8 @@ export class Lemmatiser {
     if (ungroups && GROUPED.test(form)) return form.replaceAll(",", "");
     const capital = CAPITAL.test(form) ? keepsCapital : undefined;
     let best = { score: -Infinity, lemma: form };
-    for (const [id, script] of this.#scripts.entries()) {
+    for (let id = 0; id < this.#scripts.length; id++) {
+      const script = this.#scripts[id];
       if (!script || scores[id] + KNOWN_BONUS <= best.score) continue;
       const lemma = applyScript(script, form, locale);
       if (lemma === undefined || capital === !CAPITAL.test(lemma)) continue;

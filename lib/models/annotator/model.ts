@@ -7,6 +7,7 @@ import { layoutOf, type WordRepresentation } from "../../network/representation.
 import { type BiLstm, biLstm } from "../../nn/bilstm.ts";
 import { dropout, type Layer, linear } from "../../nn/layers.ts";
 import type { Layout } from "../../nn/layout.ts";
+import { joined } from "../../support/arrays.ts";
 import type { Random } from "../../support/random.ts";
 import { count, z } from "../../support/schema.ts";
 import { numbering } from "../../support/vocabulary.ts";
@@ -105,7 +106,7 @@ export class Annotator implements Model<Annotation, States> {
     const x = drop(read ? tf.concat([own, read], 1) : own);
     // The heads see a word's own vector too, since its ending says most about its lemma.
     const both = tf.concat([...this.#encode(x, layout, noise).slice(-1), x], 1);
-    const forms = sentences.flatMap(({ words }) => words);
+    const forms = joined(sentences.map(({ words }) => words));
     return { layout, forms, states: gather(both, indices(layout.innerRows())) };
   }
 

@@ -7,8 +7,8 @@ import type { BatchFacts } from "../../network/model.ts";
 import { layoutOf, type WordRepresentation } from "../../network/representation.ts";
 import { type BiLstm, biLstm } from "../../nn/bilstm.ts";
 import { dropout, type Layer, linear } from "../../nn/layers.ts";
-import type { Layout } from "../../nn/layout.ts";
-import { range } from "../../support/arrays.ts";
+import { Layout } from "../../nn/layout.ts";
+import { startsOf } from "../../support/arrays.ts";
 import type { Random } from "../../support/random.ts";
 import type { Arc } from "../../treebank/dependency.ts";
 import type { Sentence } from "../../treebank/sentence.ts";
@@ -45,15 +45,16 @@ const BARRED = -1e9;
  */
 function productsWithin(layout: Layout, queries: tf.Tensor, keys: tf.Tensor): tf.Tensor {
   const { starts, wordCounts } = layout;
-  const places = range(layout.mostWords + 1);
-  const rows = starts.flatMap((start, s) => places.map((t) => start + Math.min(t, wordCounts[s])));
+  const places = layout.mostWords + 1;
+  const grid = new Layout(starts.map(() => places));
+  const rows = grid.map((s, t) => starts[s] + Math.min(t, wordCounts[s]));
   const padded = (x: tf.Tensor): tf.Tensor =>
-    tf.reshape(gather(x, indices(rows)), [starts.length, places.length, -1]);
+    tf.reshape(gather(x, indices(rows)), [starts.length, places, -1]);
   const products = tf.matMul(padded(queries), padded(keys), false, true); // [sentences, places, places]
-  const bars = wordCounts.flatMap((n) => places.map((t) => t > n ? BARRED : 0));
-  const barred = tf.add(products, tf.tensor(bars, [starts.length, 1, places.length]));
-  const words = wordCounts.flatMap((n, s) => range(n).map((t) => s * places.length + t + 1));
-  return gather(tf.reshape(barred, [-1, places.length]), indices(words));
+  const bars = new Float32Array(grid.map((s, t) => t > wordCounts[s] ? BARRED : 0));
+  const barred = tf.add(products, tf.tensor(bars, [starts.length, 1, places]));
+  const words = new Layout(wordCounts).map((s, t) => s * places + t + 1);
+  return gather(tf.reshape(barred, [-1, places]), indices(words));
 }
 
 class BiaffineParser extends ArcParser<BiaffineScores> {
@@ -111,11 +112,11 @@ class BiaffineParser extends ArcParser<BiaffineScores> {
   arcMatrices({ layout, arcs }: BiaffineScores): Float32Array[] {
     const values = arcs.dataSync<"float32">();
     const stride = arcs.shape[1]!;
-    return layout.splitInner(range(arcs.shape[0])).map((words) => {
-      const heads = words.length + 1;
-      const matrix = new Float32Array(words.length * heads);
-      for (const [d, word] of words.entries()) {
-        matrix.set(values.subarray(word * stride, word * stride + heads), d * heads);
+    const firsts = startsOf(layout.wordCounts);
+    return layout.wordCounts.map((n, s) => {
+      const matrix = new Float32Array(n * (n + 1));
+      for (let d = 0; d < n; d++) {
+        for (let h = 0; h <= n; h++) matrix[d * (n + 1) + h] = values[(firsts[s] + d) * stride + h];
       }
       return matrix;
     });

@@ -2,6 +2,7 @@
 import { Tokenizer } from "npm:@huggingface/tokenizers@0.2.0";
 import { messageOf, ParselabError } from "../../support/errors.ts";
 import { validate, z } from "../../support/schema.ts";
+import { remembering } from "../../support/vocabulary.ts";
 import { spelling, straightQuote } from "../../treebank/spelling.ts";
 
 /** Most words, and none that has another spelling. */
@@ -46,7 +47,6 @@ const Description = z.object({
 const USUAL_UNKNOWNS = ["<unk>", "[UNK]"];
 /** What SentencePiece puts before each word that follows a space. */
 const SPACE_MARK = "▁";
-const REMEMBERED_WORDS = 100_000;
 
 export class Subwords {
   /** The ids of [CLS], [SEP] and [UNK], or of this tokeniser's equivalents. */
@@ -56,10 +56,10 @@ export class Subwords {
   readonly #tokenizer: Tokenizer;
   /** Whether it puts a space before a text. That is done here, and so not before every word. */
   readonly #addsSpace: boolean;
-  readonly #remembered: Record<Before, Map<string, number[]>> = {
-    start: new Map(),
-    space: new Map(),
-    word: new Map(),
+  readonly #remembered: Record<Before, (word: string) => number[]> = {
+    start: remembering((word) => this.#encode(word, "start")),
+    space: remembering((word) => this.#encode(word, "space")),
+    word: remembering((word) => this.#encode(word, "word")),
   };
 
   /** @param description the contents of a `tokenizer.json` */
@@ -89,14 +89,8 @@ export class Subwords {
 
   /** At least one id: a word that the tokeniser would drop is unknown. */
   of(word: string, before: Before = "start"): number[] {
-    const remembered = this.#remembered[before];
-    let ids = remembered.get(word);
-    if (ids) return ids;
-    ids = this.#encode(word, before);
-    if (ids.length === 0) ids = [this.special[2]];
-    if (remembered.size >= REMEMBERED_WORDS) remembered.clear();
-    remembered.set(word, ids);
-    return ids;
+    const ids = this.#remembered[before](word);
+    return ids.length > 0 ? ids : [this.special[2]];
   }
 
   #encode(word: string, before: Before): number[] {
