@@ -103,7 +103,7 @@ export function unparsed(
   places?: readonly Place[],
   multiwords: readonly Multiword[] = [],
 ): DependencyTree {
-  const blank = { ...UNANNOTATED, deprel: "_", deps: "_" };
+  const { lemma, upos, xpos, feats } = UNANNOTATED;
   const miscs = forms.map(() => "_");
   const multiwordTokens: MultiwordToken[] = [];
   const comments = places?.length && settingOf(places, 0).opensParagraph ? ["# newpar"] : [];
@@ -121,7 +121,18 @@ export function unparsed(
     else multiwordTokens.push({ first, last, columns: [form, ...Array(7).fill("_"), misc] });
   }
   const words = forms.map((form, i): Word => (
-    { ...blank, form: form.normalize(), head: null, misc: miscs[i], ...places?.[i] }
+    {
+      lemma,
+      upos,
+      xpos,
+      feats,
+      deprel: "_",
+      deps: "_",
+      form: form.normalize(),
+      head: null,
+      misc: miscs[i],
+      ...places?.[i],
+    }
   ));
   comments.push(`# sent_id = ${id}`, `# text = ${text.trimEnd()}`);
   return { comments, words, multiwordTokens, emptyNodes: [] };
@@ -136,13 +147,17 @@ export function withArcs(
   arcs: readonly Arc[],
   tags?: readonly string[],
 ): DependencyTree {
-  const words = tree.words.map(({ confidence: _, ...word }, i): Word => {
+  const words = tree.words.map((word, i): Word => {
     const { head, label: deprel, confidence } = arcs[i];
-    const notes = word.misc.split("|").filter((item) => !/^(_$|Confidence=)/.test(item));
+    const notes = /_|Confidence=/.test(word.misc)
+      ? word.misc.split("|").filter((item) => !/^(_$|Confidence=)/.test(item))
+      : [word.misc];
     if (confidence !== undefined) notes.unshift(`Confidence=${confidence.toFixed(3)}`);
     const misc = notes.join("|") || "_";
     const parsed = { ...word, upos: tags?.[i] ?? word.upos, head, deprel, deps: "_", misc };
-    return confidence === undefined ? parsed : { ...parsed, confidence };
+    if (confidence !== undefined) return { ...parsed, confidence };
+    if ("confidence" in parsed) delete parsed.confidence;
+    return parsed;
   });
   const parsed = { ...tree, words, emptyNodes: [] };
   const { layout } = tree;

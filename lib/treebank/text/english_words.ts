@@ -54,6 +54,8 @@ const CLITIC = new RegExp(
   ].join("|"),
   "i",
 );
+/** Splitting at a pattern is many times slower than looking for it. */
+const withClitics = (token: string): string[] => CLITIC.test(token) ? token.split(CLITIC) : [token];
 const POSSESSIVE = new RegExp(`^${APOSTROPHE}s$`, "i");
 
 /** The letters with which a run starts. */
@@ -104,7 +106,7 @@ export interface Context {
 /** The tokens that spell a run, each as its words: "didn't," is [["did", "n't"], [","]]. */
 export function englishTokens(run: string, style: TokenStyle, context: Context): string[][] {
   if (run.length > MAX_SENTENCE_LENGTH) return [[run]]; // It is refused however it is split.
-  if (/^[A-Za-z]+$/.test(run)) return [run.split(CLITIC)];
+  if (/^[A-Za-z]+$/.test(run)) return [withClitics(run)];
   const pieces: string[] = [];
   for (const piece of run.match(TOKEN[style])!) {
     // An accent stays with its letter, whatever kind of token that ends.
@@ -123,7 +125,7 @@ export function englishTokens(run: string, style: TokenStyle, context: Context):
     } else if (last?.length === 1 && /\p{L}s$/u.test(word) && /^['’]$/.test(piece) && !quoted) {
       last.push(piece);
     } else {
-      tokens.push(piece.split(CLITIC));
+      tokens.push(withClitics(piece));
       if (/^['‘]$/.test(piece)) quoted = true;
     }
   }
