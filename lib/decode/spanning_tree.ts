@@ -1,4 +1,5 @@
 /** Dependency trees whose arcs may cross: the best, and each arc's probability. */
+import { findCycle } from "../treebank/dependency.ts";
 
 /** A word, or a cycle of nodes contracted into one. */
 interface Node {
@@ -36,12 +37,27 @@ function wordNodes(scores: ArrayLike<number>, n: number): Node[] {
   return nodes;
 }
 
+/** Each word's best head, if those make a tree with one root, as they do in most sentences. */
+function greedyTree(scores: ArrayLike<number>, n: number): number[] | undefined {
+  const heads: number[] = [];
+  for (let d = 0; d < n; d++) {
+    const row = d * (n + 1);
+    let best = 0;
+    for (let h = 1; h <= n; h++) if (h !== d + 1 && scores[row + h] > scores[row + best]) best = h;
+    if (!Number.isFinite(scores[row + best])) return undefined;
+    heads.push(best);
+  }
+  return heads.indexOf(0) === heads.lastIndexOf(0) && !findCycle(heads) ? heads : undefined;
+}
+
 /**
  * The best dependency tree, crossing arcs allowed, in which exactly one word hangs from the root:
  * Chu-Liu/Edmonds in Tarjan's O(n²) form. Each choice of head goes to the leftmost on a tie.
  * Scores and result are laid out as for `eisner`.
  */
 export function spanningTree(scores: ArrayLike<number>, n: number): number[] {
+  const greedy = greedyTree(scores, n);
+  if (greedy) return greedy;
   const nodes = wordNodes(scores, n);
   // The outermost node that holds each word. The root has none.
   const owner: (Node | undefined)[] = [undefined, ...nodes];
