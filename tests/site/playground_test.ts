@@ -106,9 +106,10 @@ testWith(["chromium"], "the playground, in a phone's window with no network", as
       await showsBothAttachments();
       assertEquals(new Set(names).size, 6);
       assertEquals(names[1], "1-i-saw-the-man-phrases-reading-2.mrg");
-      const sources = await page.locator("#credits b").allTextContents();
-      assert(sources.includes("ud-en-ewt"));
-      assertEquals(sources, [...new Set(sources)]);
+      assertStringIncludes(await page.textContent("#credits"), "ud-en-ewt");
+      const credits = await page.getByText("Credit: ").allTextContents();
+      assert(credits.length > 1);
+      assertEquals(credits, [...new Set(credits)]);
       assertEquals(await page.locator("a").count(), 0);
     },
   );
