@@ -113,7 +113,9 @@ export function cellsHtml(cells: readonly Cell[], name: string, prose: Prose): s
     const results = outputs.map(({ text = "", traceback, data }) =>
       data ? shown(data, prose, () => fileOf(data)) : printed(traceback?.join("\n") ?? text)
     );
-    return `<details><summary>Code</summary><pre><code>${code}</code></pre></details>\n` +
+    // With no output, the code is all that the cell has to show.
+    const open = results.length === 0 ? " open" : "";
+    return `<details${open}><summary>Code</summary><pre><code>${code}</code></pre></details>\n` +
       results.map((result) => `<div class="output">${result}</div>\n`).join("");
   };
   return cells.map((cell) => {

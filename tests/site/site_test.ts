@@ -158,7 +158,7 @@ testWith(["chromium"], "the site, in a browser with no network", async (t) => {
     await open(name, DESKTOP);
     await t.step(`${name} fits a desktop, with its code folded and no notes of ours`, async () => {
       assertEquals(await page.evaluate(cutOff, true), []);
-      assertEquals(await page.locator("details pre:visible").count(), 0);
+      assertEquals(await page.locator("details:has(+ .output) pre:visible").count(), 0);
       const logs = page.locator(".output pre", { hasText: /^Run \w{16}|no record|words\/s/ });
       assertEquals(await logs.allTextContents(), []);
       const buttons = await page.$$eval(".modebar-btn", (all) => all.map((b) => b.dataset.title));
