@@ -199,7 +199,8 @@ interface Reading {
 
 /** A treebank of the web has many lone addresses, but lower case after one goes on the sentence. */
 function goesOn(words: readonly string[], gap: number): boolean {
-  return [gap - 1, gap].some((at) => isAddress(words[at]) && /^\p{Ll}/u.test(words[at + 1] ?? ""));
+  const isLower = (word = ""): boolean => /^\p{Ll}/u.test(word) && !isAddress(word);
+  return [gap - 1, gap].some((at) => isAddress(words[at]) && isLower(words[at + 1]));
 }
 
 function readingOf(sentence: Tokens): Reading {
