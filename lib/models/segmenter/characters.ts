@@ -74,7 +74,8 @@ const QUOTE = /^["“”„«»¡¿]/;
 export function applyCustoms(characters: readonly string[], endings: Int32Array): void {
   const isLetter = (i: number): boolean => /^\p{L}/u.test(characters[i] ?? "");
   const isSpaced = (i: number): boolean => characters[i]?.endsWith(" ") ?? true;
-  for (const [i, character] of characters.entries()) {
+  for (let i = 0; i < characters.length; i++) {
+    const character = characters[i];
     if (character === ". " && isLetter(i + 1)) {
       const isTitle = TITLE.test(characters.slice(Math.max(0, i - 5), i + 1).join(""));
       if (isTitle) endings[i - 1] = NOTHING;

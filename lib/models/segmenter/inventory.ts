@@ -142,11 +142,14 @@ const IS_UNSPACED = new RegExp(`^${UNSPACED}`, "u");
 const HIDING = { symbol: 0.03, word: 0.15, dictionary: 0.1 };
 const NEVER_HIDDEN = 100;
 
+/** For a short window, a typed array would cost more to make than to fill. */
+const zeros = (length: number): number[] => new Array(length).fill(0);
+
 let dictionary: Intl.Segmenter | undefined;
 
 /** In scripts without spaces, 1 inside a word of Unicode's dictionaries and 2 at its end. */
-function dictionaryCues(characters: readonly Character[], texts: readonly string[]): Int32Array {
-  const cues = new Int32Array(characters.length);
+function dictionaryCues(characters: readonly Character[], texts: readonly string[]): number[] {
+  const cues = zeros(characters.length);
   if (!characters.some(({ isUnspaced }) => isUnspaced)) return cues;
   dictionary ??= new Intl.Segmenter("en", { granularity: "word" });
   const starts = new Set(Array.from(dictionary.segment(texts.join("")), ({ index }) => index));
@@ -195,10 +198,10 @@ export class Features {
   }
 
   /** For each of the tables from `ending` on, each character's row. */
-  #cues(characters: readonly Character[], texts: readonly string[], noise?: Random): Int32Array[] {
+  #cues(characters: readonly Character[], texts: readonly string[], noise?: Random): number[][] {
     if (!this.#trie) return [];
     const { length } = characters;
-    const [ending, starting, spanning, word] = [0, 0, 0, 0].map(() => new Int32Array(length));
+    const [ending, starting, spanning, word] = [0, 0, 0, 0].map(() => zeros(length));
     const isEdge = (i: number): boolean =>
       !characters[i]?.isLetter || characters[i].spaced || !characters[i + 1]?.isLetter;
     for (let from = 0; from < length; from++) {
@@ -223,7 +226,7 @@ export class Features {
       }
     }
     const isHidden = noise && noise.uniform() < HIDING.dictionary;
-    const byDictionary = isHidden ? new Int32Array(length) : dictionaryCues(characters, texts);
+    const byDictionary = isHidden ? zeros(length) : dictionaryCues(characters, texts);
     return [ending, starting, spanning, byDictionary, word];
   }
 
@@ -241,7 +244,8 @@ export class Features {
     const cueSizes = Object.values(this.sizes).slice(4);
     const seen = new Map<string, Character>();
     const characterOf = (text: string): Character => {
-      if (seen.has(text)) return seen.get(text)!;
+      const known = seen.get(text);
+      if (known) return known;
       const [symbol, kind] = [symbolOf(text), kindOf(text)];
       const character = {
         symbol,
@@ -262,11 +266,12 @@ export class Features {
       const cues = this.#cues(characters, words, noise);
       characters.forEach(({ symbol, kind, spaced, inputs }, i) => {
         const next = spaced ? " " : characters[i + 1]?.symbol ?? "";
-        if (!inputs.has(next)) inputs.set(next, new Map());
-        const byCues = inputs.get(next)!;
+        const byCues = inputs.get(next) ?? inputs.set(next, new Map()).get(next)!;
         let key = 0;
         for (let k = 0; k < cues.length; k++) key = key * cueSizes[k] + cues[k][i];
-        if (!byCues.has(key)) {
+        const input = byCues.get(key);
+        source.push(input ?? symbols.length);
+        if (input === undefined) {
           byCues.set(key, symbols.length);
           const isNew = forgets(HIDING.symbol);
           symbols.push(isNew ? UNKNOWN : this.#symbols.get(symbol) ?? UNKNOWN);
@@ -274,9 +279,8 @@ export class Features {
           pairs.push(isNewPair ? UNKNOWN : this.#pairs.get(symbol + next) ?? UNKNOWN);
           kinds.push(kind);
           spacing.push(spaced ? 1 + kind : 0);
-          cues.forEach((cue, k) => others[k].push(cue[i]));
+          for (let k = 0; k < cues.length; k++) others[k].push(cues[k][i]);
         }
-        source.push(byCues.get(key)!);
       });
     }
     return { columns, source };

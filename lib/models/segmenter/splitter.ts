@@ -1,4 +1,5 @@
 /** Applies a segmenter to text of any length, in windows that overlap, a batch at a time. */
+import { remembering } from "../../support/vocabulary.ts";
 import { writtenTokens } from "../../treebank/dependency.ts";
 import type { TextSplitter } from "../../treebank/formats.ts";
 import { rules } from "../../treebank/raw_text.ts";
@@ -203,13 +204,15 @@ function goesOn(words: readonly string[], gap: number): boolean {
   return [gap - 1, gap].some((at) => isAddress(words[at]) && isLower(words[at + 1]));
 }
 
+const charactersIn = remembering((form) => form.match(CHARACTER) ?? []);
+
 function readingOf(sentence: Tokens): Reading {
   const { words, places, multiwords = [] } = sentence;
   const characters: string[] = [];
   const gaps: Reading["gaps"] = [];
   let run = "";
   for (const { last, form } of writtenTokens(words, multiwords)) {
-    for (const [character] of form.matchAll(CHARACTER)) characters.push(character);
+    for (const character of charactersIn(form)) characters.push(character);
     run += form;
     if (places![last - 1].end === places![last]?.start) continue;
     characters.push(`${characters.pop()} `);
