@@ -17,7 +17,7 @@ const PEERS = [
   },
   { peer: "en_core_web_trf", models: ["en-dependency-large"], step: 8, sizes: [2, 8, 32] },
 ];
-const KINDS = ["default", "avx2", "single"] as const;
+const KINDS = ["default", "avx2"] as const;
 
 async function spacySeconds(model: string, texts: string[], sizes: number[]): Promise<number[]> {
   return (await runWorker<number[]>("pipelines/run_spacy.py", { model, texts, sizes })).result;
