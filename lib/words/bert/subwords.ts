@@ -48,6 +48,40 @@ const USUAL_UNKNOWNS = ["<unk>", "[UNK]"];
 /** What SentencePiece puts before each word that follows a space. */
 const SPACE_MARK = "▁";
 
+interface Described {
+  model: { unk_id: number; vocab: [piece: string, score: number][] };
+  pre_tokenizer?: PreTokenizer | null;
+}
+
+/**
+ * The library's trie of XLM-R's 250,000 pieces would take half of a model's opening. So a unigram
+ * model is made with its first few, and then given the others, with prefixes looked up by name.
+ */
+function tokenizerOf(description: Described): Tokenizer {
+  const { model } = description;
+  // Only a unigram model has a list. Older files, such as XLM-R's, do not name their type.
+  if (!Array.isArray(model.vocab)) return new Tokenizer(description, {});
+  const first = model.vocab.slice(0, model.unk_id + 1);
+  const tokenizer = new Tokenizer({ ...description, model: { ...model, vocab: first } }, {});
+  const ids = tokenizer.model!.tokens_to_ids;
+  const added = [...ids].filter(([, id]) => id >= first.length);
+  model.vocab.forEach(([piece], id) => ids.set(piece, id));
+  for (const [token, id] of added) ids.set(token, id);
+  const scores = model.vocab.map(([, score]) => score);
+  const unk_score = scores.reduce((a, b) => Math.min(a, b)) - 10;
+  scores[model.unk_id] = unk_score;
+  const longest = model.vocab.reduce((most, [piece]) => Math.max(most, piece.length), 0);
+  function* common_prefix_search(characters: string[], start: number): Generator<string> {
+    let prefix = "";
+    for (const character of characters.slice(start, start + longest)) {
+      prefix += character;
+      if (ids.get(prefix)! < scores.length) yield prefix;
+    }
+  }
+  Object.assign(tokenizer.model!, { scores, unk_score, trie: { common_prefix_search } });
+  return tokenizer;
+}
+
 export class Subwords {
   /** The ids of [CLS], [SEP] and [UNK], or of this tokeniser's equivalents. */
   readonly special: [start: number, stop: number, unknown: number];
@@ -73,7 +107,7 @@ export class Subwords {
     }
     if (this.#addsSpace) steps[0].add_prefix_space = false;
     try {
-      this.#tokenizer = new Tokenizer({ ...description as object, pre_tokenizer }, {});
+      this.#tokenizer = tokenizerOf({ ...description as Described, pre_tokenizer });
     } catch (error) {
       throw new ParselabError(`tokenizer.json: ${messageOf(error)}`);
     }
