@@ -294,3 +294,11 @@ testWith(
     assert(words > 99 && sentences > 86, `${words}, ${sentences}`);
   },
 );
+
+Deno.test("hosts stay whole, and a missing space or apostrophe is seen where it is sure", () => {
+  const text = "Its a host, mail.example.org, and its name is good.The rest is on Amazon.Com.";
+  assertEquals(splitText(text, "en").map(({ words }) => words.join(" ")), [
+    "It s a host , mail.example.org , and its name is good .",
+    "The rest is on Amazon . Com .",
+  ]);
+});

@@ -3,7 +3,7 @@ import type { Tokens } from "../sentence.ts";
 import { SentenceBuilder } from "./builder.ts";
 import { endsEnglish, FOOTNOTE, isOnlyMarker, REACH } from "./english_ends.ts";
 import { COMPOUND_ENDS, COMPOUND_STARTS } from "./english_lists.ts";
-import { englishTokens, lettersOf, type TokenStyle } from "./english_words.ts";
+import { englishTokens, isOpener, lettersOf, type TokenStyle } from "./english_words.ts";
 import { LineBreaks } from "./line_breaks.ts";
 import type { Splitter, Stretch } from "./splitter.ts";
 
@@ -17,6 +17,8 @@ interface Run {
 }
 
 const CLOSERS = new RegExp(String.raw`(?:[\p{Pe}\p{Pf}"']|${FOOTNOTE})$`, "u");
+/** A sentence may end with no space after it, as in "good.The". */
+const STOPPED = /\p{Ll}{2}[.!?]+$/u;
 const BROKEN = /(\p{L}+)([-\u00ad\u2010])$/u;
 /** The rules look no further into a run: no broken word is longer, nor any closing marks. */
 const LONGEST = 100;
@@ -122,7 +124,7 @@ export class EnglishSplitter implements Splitter {
   #advance(): void {
     const run = this.#ahead.shift()!;
     const after = this.#ahead.map(({ text }) => text.slice(0, LONGEST));
-    const sentence = this.#sentence;
+    let sentence = this.#sentence;
     const previous = sentence.before.at(-1) ?? "";
     const cased = /^\p{P}*\p{Lu}/u.test(sentence.opening[0] ?? "");
     const context = { previous, next: after[0] ?? "", cased, quoted: sentence.quoted };
@@ -130,6 +132,15 @@ export class EnglishSplitter implements Splitter {
     let index = 0;
     for (const words of englishTokens(run.text, this.style, context)) {
       const form = words.join("");
+      if (
+        !this.byLine && isOpener(words[0]) &&
+        STOPPED.test(run.text.slice(Math.max(0, index - 8), index)) &&
+        /^[.!?]+$/.test(sentence.last)
+      ) {
+        this.#builder.end();
+        sentence = noSentence();
+        this.#sentence = sentence;
+      }
       const start = offsetIn(run, index);
       const end = offsetIn(run, index + form.length - 1) + 1;
       this.#builder.add({ form, words, start, end, line: run.line });

@@ -30,6 +30,8 @@ function tokenPattern(style: TokenStyle): RegExp {
   const kinds = [
     String.raw`(?:https?://|www\.)[^<>"]*[\p{L}\p{N}\/=#]`,
     String.raw`[\w.+\-]{1,64}@[\w\-]+(?:\.[\w\-]+)*`,
+    // A host or a newsgroup, as in "mail.example.org".
+    String.raw`[a-z][a-z\d\-]{1,62}(?:\.[a-z][a-z\d\-]{1,62}){2,8}${ENDS}`,
     String.raw`(?:\p{L}\.){1,8}\p{L}\.?${ENDS}|Ph\.D${ENDS}|[Nn]°`,
     String.raw`(?:\d{3}[\-\/])?\d{3}-\d{4}${ENDS}`,
     String.raw`\d+(?:[.,:\/]\d+)+|^(?:\.\d+|['’]\d\ds?${ENDS})`,
@@ -57,6 +59,13 @@ const CLITIC = new RegExp(
 /** Splitting at a pattern is many times slower than looking for it. */
 const withClitics = (token: string): string[] => CLITIC.test(token) ? token.split(CLITIC) : [token];
 const POSSESSIVE = new RegExp(`^${APOSTROPHE}s$`, "i");
+
+/** No possessive stands before these, and no sentence opens with the verb "Lets". */
+function lacksApostrophe(run: string, next: string): boolean {
+  if (run === "Lets") return /^\p{Ll}/u.test(next);
+  return (run === "its" || run === "Its") &&
+    /^(?:an?|the|not|been|also|so|too|because|in|on|for)$/.test(next);
+}
 
 /** The letters with which a run starts. */
 export function lettersOf(run: string): string {
@@ -106,6 +115,7 @@ export interface Context {
 /** The tokens that spell a run, each as its words: "didn't," is [["did", "n't"], [","]]. */
 export function englishTokens(run: string, style: TokenStyle, context: Context): string[][] {
   if (run.length > MAX_SENTENCE_LENGTH) return [[run]]; // It is refused however it is split.
+  if (lacksApostrophe(run, context.next)) return [[run.slice(0, -1), "s"]];
   if (/^[A-Za-z]+$/.test(run)) return [withClitics(run)];
   const pieces: string[] = [];
   for (const piece of run.match(TOKEN[style])!) {
