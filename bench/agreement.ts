@@ -28,7 +28,7 @@ async function devOf(model: string): Promise<Dev> {
       scoreAttachments(dev, trees as DependencyTree[]).scores.las;
     return { sentences: dev.map(formsOf), score };
   }
-  const { dev } = await loadCorpus("constituency", "en-masc-3");
+  const { dev } = await loadCorpus("constituency", "en-masc-penn");
   const score = (trees: Tree[]): number => scoreBrackets(dev, trees as Phrase[]).scores.f1;
   return { sentences: dev.map(wordsOf), score };
 }
