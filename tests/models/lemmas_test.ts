@@ -52,7 +52,7 @@ Deno.test("no script is learned from one odd word, and a later treebank corrects
   const known = lemmasIn([...VERBS, ...entries("VERB", "Mon.>Monday")]);
   assertEquals(["Mon.", "Fig.", "zorbled"].map((form) => eager(known)(form, "VERB")), [
     "Monday",
-    "fig.",
+    "Fig.",
     "zorbl",
   ]);
   const lemmaOf = eager(extendLemmas(known, lemmasIn(entries("VERB", "walked>stroll"), known)));
