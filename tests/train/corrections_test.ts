@@ -2,7 +2,7 @@
 import { assert, assertEquals, assertStringIncludes } from "#assert";
 import { formatConllu, formsOf, loadParser, readConll, train } from "../../lib/mod.ts";
 import { readCard, readModel } from "../../lib/network/folder.ts";
-import { shippedFolder } from "../../lib/network/shipped.ts";
+import { shippedFolder, studiedFolder } from "../../lib/network/shipped.ts";
 import { sample, scratch } from "../support/harness.ts";
 import { notices } from "../support/notices.ts";
 
@@ -35,7 +35,8 @@ Deno.test("a model that goes on from en-dependency", async (t) => {
     ),
     dev: folder.file("dev.conllu", trees.slice(32).join("")),
   };
-  const options = { corpus, from: "en-dependency", steps: 1, segment: true };
+  const set = { "training.schedule": { kind: "linear", length: 1, unit: "steps", checks: 1 } };
+  const options = { corpus, from: "en-dependency", set, segment: true };
   let trained;
   const said = await notices(async () => {
     const onProgress = ({ stage, step }) => void (step === 1 && console.error(`${stage} begins`));
@@ -81,7 +82,7 @@ Deno.test("a model that goes on from en-dependency", async (t) => {
 Deno.test("a few trees do not put a fresh annotator's tags in place of a trained tagger's", async () => {
   const corpus = { train: sample("test.conllu"), dev: sample("dev.conllu") };
   const set = { "tagger.training.schedule.leastSteps": 1, "tagger.training.schedule.length": 1 };
-  const options = { corpus, from: "en-dependency-tiny", scale: "smoke", steps: 1, set };
+  const options = { corpus, from: studiedFolder("en-dependency-tiny"), scale: "smoke", steps: 1, set };
   const { folder } = await train("dependency", { ...options, onProgress() {} });
   assertEquals(Object.keys((await readCard(folder)).networks), ["parser", "tagger"]);
 });
