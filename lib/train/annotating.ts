@@ -125,8 +125,9 @@ export async function trainAnnotator(
     metric: "accuracy",
     async start(): Promise<Training<Annotation>> {
       const given = labelled(corpus.train);
+      const settings = base ? paced(spec.training, given.length) : spec.training;
       const { own, madeUp, repeats } = base
-        ? await rehearsal(base, place.annotateAsBefore!, given)
+        ? await rehearsal(base, place.annotateAsBefore!, given, settings)
         : { own: given, madeUp: [], repeats: 1 };
       const all = await read([...own, ...madeUp, ...labelled(corpus.dev)]);
       dev = all.splice(own.length + madeUp.length);
@@ -139,7 +140,6 @@ export async function trainAnnotator(
       const architecture = { ...annotator, fit: () => inventory, extend: () => inventory };
       const network = await startingNetwork(architecture, spec, examples, base);
       if (base) steady(network.parameters, base, own.length);
-      const settings = base ? paced(spec.training, own.length) : spec.training;
       return { network, examples, settings, seed: spec.seed };
     },
     evaluate: (network) => mean(accuracies(network, dev).map(([, accuracy]) => accuracy)),

@@ -70,6 +70,7 @@ export async function rehearsal(
   base: StoredNetwork,
   annotate: (sentences: (readonly string[])[]) => Promise<Annotation[]>,
   examples: readonly Labelled[],
+  settings: TrainingSettings,
 ): Promise<{ own: Labelled[]; repeats: number; madeUp: Labelled[] }> {
   const before = await annotate(examples.map(({ words }) => words));
   const own = examples.map((example, s) => withBlanksKept(example, before[s]));
@@ -80,15 +81,18 @@ export async function rehearsal(
   // A column that differs in most words follows another scheme, and the old one is to be forgotten.
   const size = sum(own.map(({ words }) => words.length));
   const columns = ANNOTATIONS.filter((one) => before[0][one] && correctedIn(one).length < size / 2);
-  if (columns.length === 0 || own.length >= ENOUGH) return { own, repeats: 1, madeUp: [] };
+  // Each made-up sentence goes through the encoder, so none is made that training would not reach.
+  const { steps = Infinity } = scheduleOf(settings, 1);
+  const enough = Math.min(ENOUGH, steps * settings.batchSentences);
+  if (columns.length === 0 || own.length >= enough) return { own, repeats: 1, madeUp: [] };
 
   const corrected = new Set(columns.flatMap(correctedIn).map(keyOf));
-  const sentences = madeUpSentences(base, ENOUGH - own.length, corrected);
+  const sentences = madeUpSentences(base, enough - own.length, corrected);
   const madeUp = (await annotate(sentences)).map((all, s) => ({
     words: sentences[s],
     gold: Object.fromEntries(columns.map((column) => [column, all[column]])),
   }));
-  return { own, repeats: Math.floor(ENOUGH / own.length), madeUp };
+  return { own, repeats: Math.floor(enough / own.length), madeUp };
 }
 
 /** Settings whose epochs are those of the user's own trees, whatever is added to them. */
