@@ -3,7 +3,7 @@ import type { Ranked } from "../decode/k_best.ts";
 import { withoutGradient } from "../engine/gradient.ts";
 import { type Relations, universal } from "../models/annotator/agreement.ts";
 import type { Annotator } from "../models/annotator/model.ts";
-import type { ArcParser, ArcScores } from "../models/arcs/parser.ts";
+import { type ArcParser, type ArcScores, headRows } from "../models/arcs/parser.ts";
 import type { Decoding } from "../network/model.ts";
 import { argMax, range, startsOf } from "../support/arrays.ts";
 import type { Annotation } from "../treebank/annotation.ts";
@@ -30,6 +30,43 @@ function relabelled(arc: Arc, label: string): Arc {
   return { ...arc, label, confidence: Math.min(confidence, 1 - confidence) };
 }
 
+/** UD allows a word one subject and one object. An outer subject is no rival. */
+function slotOf(relation: string): string | undefined {
+  if (relation.endsWith(":outer")) return;
+  return /^[nc]subj\b/.test(relation) ? "subject" : /^obj\b/.test(relation) ? "object" : undefined;
+}
+
+/**
+ * Each word's label scores, where of the words that would fill one slot of a head, only the surest
+ * may. The others get their best label outside any slot.
+ *
+ * @param heads each word's, as a row of the batch
+ * @param slots by label
+ */
+export function oneToASlot(
+  rows: readonly Float32Array[],
+  heads: readonly number[],
+  slots: readonly (string | undefined)[],
+): Float32Array[] {
+  const kept = [...rows];
+  const outside = (word: number): Float32Array =>
+    rows[word].map((x, l) => slots[l] ? -Infinity : x);
+  const lead = (word: number): number => Math.max(...rows[word]) - Math.max(...outside(word));
+  const holders = new Map<string, number>();
+  for (const [word, row] of rows.entries()) {
+    const slot = slots[argMax(row)];
+    if (!slot) continue;
+    const key = `${heads[word]} ${slot}`;
+    const rival = holders.get(key) ?? word;
+    const [winner, loser] = rival !== word && lead(word) > lead(rival)
+      ? [word, rival]
+      : [rival, word];
+    holders.set(key, winner);
+    if (loser !== winner && lead(loser) < Infinity) kept[loser] = outside(loser);
+  }
+  return kept;
+}
+
 /** @param subtypes given for one language of several: the relations that keep their subtypes */
 export function annotating(
   parser: Decoding<Arc[]>,
@@ -39,6 +76,8 @@ export function annotating(
 ): Decoding<Annotated, Scores> {
   const inLanguage = (label: string): string =>
     !subtypes || subtypes.has(label) ? label : universal(label);
+  const isUniversal = annotator?.inventory.relations?.nsubj;
+  const slots = isUniversal ? model.labelNames.map(slotOf) : [];
   function* relationsIn(row: Float32Array): Relations {
     const first = argMax(row);
     yield [inLanguage(model.labelNames[first]), row[first]];
@@ -56,7 +95,12 @@ export function annotating(
           relations: trees.flat().map((a) => inLanguage(a.label)),
         };
       }
-      const rows = model.labelRows(scores, trees.map((arcs) => arcs.map(({ head }) => head)));
+      const heads = trees.map((arcs) => arcs.map(({ head }) => head));
+      const rows = oneToASlot(
+        model.labelRows(scores, heads),
+        headRows(heads, scores.layout),
+        slots,
+      );
       return annotator!.withRelations({
         ...states,
         relationsOf: (word) => relationsIn(rows[word]),

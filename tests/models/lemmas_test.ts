@@ -8,6 +8,7 @@ import {
   Lemmatiser,
   scriptFor,
 } from "../../lib/models/annotator/lemmas.ts";
+import { oneToASlot } from "../../lib/parsing/annotated.ts";
 import { wordNet } from "../../lib/models/annotator/wordnet.ts";
 
 Deno.test("a script turns its form into its lemma, whatever they are", () => {
@@ -104,4 +105,10 @@ Deno.test("tags and relation are the best that the treebank has together, by enu
   };
   const words = fc.array(word, { minLength: 1, maxLength: 6 });
   fc.assert(fc.property(words, fc.tuple(row, row, row), holds), { seed: 1, numRuns: 500 });
+});
+
+Deno.test("of a head's two objects, the less sure gets another relation", () => {
+  const rows = [[5, 4, 0], [3, 0, 1], [9, 0, 0], [0, 2, 0]].map((row) => Float32Array.from(row));
+  const kept = oneToASlot(rows, [7, 7, 8, 7], ["object", undefined, "subject"]);
+  assertEquals(kept.map((row) => row.indexOf(Math.max(...row))), [1, 0, 0, 1]);
 });

@@ -156,8 +156,13 @@ export class Annotator implements Model<Annotation, States> {
     const given = columnsGiven(inventory);
     if (given.includes("lemma")) {
       const row = rowsOf("lemma");
+      // UD gives a word that was typed in pieces one lemma, on the first.
+      const isPiece = (i: number): boolean =>
+        chosen[i].relation === "goeswith" && Boolean(inventory.relations);
       all.lemma = forms.map((form, i) =>
-        this.#lemmatiser.lemmaOf(form, all.upos?.[i] ?? "_", row(i), all.feats?.[i])
+        isPiece(i)
+          ? "_"
+          : this.#lemmatiser.lemmaOf(form, all.upos?.[i] ?? "_", row(i), all.feats?.[i])
       );
     }
     const cut = given.map((column) => layout.splitInner(all[column]!));
