@@ -4,7 +4,12 @@
  * are added afterwards, so the parser's run is the same with or without them.
  */
 import type { Corpus } from "../corpora/corpus.ts";
-import { ANNOTATOR, ANNOTATOR_REVISION, AnnotatorSpec } from "../models/annotator/entry.ts";
+import {
+  ANNOTATOR,
+  ANNOTATOR_REVISION,
+  AnnotatorSpec,
+  OWN_WORDS_ANNOTATOR,
+} from "../models/annotator/entry.ts";
 import { epochs, type Scale } from "../models/presets.ts";
 import { SEGMENTER, segmenterEntry, SegmenterSpec } from "../models/segmenter/entry.ts";
 import { TAGGER, taggerEntry, TaggerSpec } from "../models/tagger/entry.ts";
@@ -136,6 +141,11 @@ export function changesFor(set: Changes = {}, role?: Added): Changes {
   return Object.fromEntries(own);
 }
 
+/** Whether a run's parser learns from more than its treebank: a teacher, a base or pre-trained words. */
+function knowsMore({ from, distil, words }: RunSpec): boolean {
+  return Boolean(from || distil) || words.some(({ file, hub }) => file || hub);
+}
+
 export function specifyParts(
   spec: RunSpec,
   choices: PartChoices & { scale?: Scale; set?: Changes },
@@ -155,7 +165,10 @@ export function specifyParts(
     }
     const check = (given: Specs[R]): Specs[R] =>
       validate(PARTS[role].schema, given, `the ${role}'s settings`);
-    if (wanted) return check(withChanges(partSpec(role, scale, base?.[role]), { set }, check));
+    const preset = role === "annotator" && !knowsMore(spec)
+      ? OWN_WORDS_ANNOTATOR[scale] as Specs[R]
+      : partSpec(role, scale, base?.[role]);
+    if (wanted) return check(withChanges(preset, { set }, check));
     if (paths.length > 0) throw new ParselabError(`this model has no ${role} to set`);
   };
   return {

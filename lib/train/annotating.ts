@@ -115,7 +115,7 @@ export async function trainAnnotator(
     trees.map((tree) => ({ words: formsOf(tree), gold: annotationOf(tree, columns) }));
   // The parser no longer learns, so each sentence goes through it once.
   const read = async (examples: Labelled[]): Promise<Labelled[]> => {
-    if (known && !known.encoded) return examples;
+    if (known ? !known.encoded : spec.settings.narrow === 0) return examples;
     const parsed = await place.parse!(examples.map(({ words }) => words), spec.training);
     return examples.map((example, s) => ({ ...example, parsed: parsed[s] }));
   };

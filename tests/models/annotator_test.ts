@@ -45,6 +45,7 @@ Deno.test("a model goes from raw text to every column that its treebank has", as
   const trained = await parselab([
     ...`train dependency --scale smoke --steps 40 --segment --json`.split(" "),
     "--set=annotator.training.schedule.leastSteps=120",
+    "--set=annotator.settings.narrow=16",
     "--set=segmenter.training.schedule.length=100",
     `--train=${corpus.train}`,
     `--dev=${corpus.dev}`,

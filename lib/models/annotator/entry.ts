@@ -7,8 +7,8 @@ import { BUCKETED, COMMON_WORDS, epochs, KITAEV_ADAM, type Scale } from "../pres
 export const ANNOTATOR_REVISION = 2;
 
 export const AnnotatorSettings = z.strictObject({
-  /** What the parser's states are narrowed to; by default, twice `hidden`. */
-  narrow: count.optional(),
+  /** What the parser's states are narrowed to; by default, twice `hidden`. With 0 it reads none. */
+  narrow: z.int().nonnegative().optional(),
   /** Of a BiLSTM between those and the heads. It may have no layers. */
   hidden: count,
   layers: z.int().nonnegative(),
@@ -43,6 +43,24 @@ function annotator(hidden: number, length: number, leastSteps: number): Annotato
       schedule: epochs(length, 4, leastSteps),
     },
     seed: 1,
+  };
+}
+
+/**
+ * For a parser that knows only its treebank. Its states fit the training sentences far better than
+ * any others, and on a small treebank they cost the tags a point. So the annotator reads none.
+ */
+export const OWN_WORDS_ANNOTATOR: Record<Scale, AnnotatorSpec> = {
+  paper: alone(annotator(256, 30, 6000)),
+  compact: alone(annotator(96, 8, 2000)),
+  smoke: alone(annotator(16, 1, 40)),
+};
+
+function alone({ settings, training, ...rest }: AnnotatorSpec): AnnotatorSpec {
+  return {
+    ...rest,
+    settings: { ...settings, narrow: 0 },
+    training: { ...training, learningRate: 8e-3 },
   };
 }
 
