@@ -47,6 +47,8 @@ function inTurn(load: () => Promise<void>): Promise<void> {
 /** Unless there is a back end already: the native one where it is set up, and else WebAssembly. */
 export function startBackend(): Promise<void> {
   return inTurn(async () => {
+    // `tf.ts` awaits this as it loads. Deno 2.8.0 can panic if that settles while its importers load.
+    await new Promise((resolve) => setTimeout(resolve));
     if (backend) return;
     const choice = forcedBackend() ?? defaultBackend();
     await (choice === "native" ? loadNative() : loadWasm());
