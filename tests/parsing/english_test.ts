@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertThrows } from "#assert";
-import { leaves, loadParser } from "../../lib/mod.ts";
+import { formatConllu, leaves, loadCorpus, loadParser } from "../../lib/mod.ts";
 import { SHIPPED, shippedFolder } from "../../lib/network/shipped.ts";
 import { readCard } from "../../lib/network/folder.ts";
 import { readRecord } from "../../lib/runs/record.ts";
@@ -10,7 +10,7 @@ import { sum } from "../../lib/support/arrays.ts";
 import { packagePath } from "../../lib/support/paths.ts";
 import { brackets } from "../../lib/treebank/tree.ts";
 import { notices } from "../support/notices.ts";
-import { testWith } from "../support/harness.ts";
+import { run, scratch, shared, testWith, withVariables } from "../support/harness.ts";
 
 const QUOTES = [['"', '"'], ["``", "''"], ["“", "”"], ["‘", "’"], ["«", "»"], ["„", "“"]];
 const quoted = QUOTES.map(([open, close]) => ["Her", open, "new", close, "car", "broke", "."]);
@@ -79,6 +79,21 @@ for (const name of ["en-dependency-tiny", "en-dependency"]) {
     assertEquals(lemmas("The cafe\u0301 bore his name."), "the café bear his name .");
   });
 }
+
+testWith(
+  ["../shared", "udvalidate"],
+  "UD's validator finds few errors on EWT's test set",
+  async () => {
+    await using folder = scratch();
+    using _ = withVariables({ PARSELAB_MIRROR: shared("data") });
+    using parser = await loadParser("en-dependency");
+    const { test } = await loadCorpus("dependency", "ud-en-ewt");
+    const trees = parser.parse(test, { predictAll: true }).map(formatConllu).join("");
+    const { out, err } = await run("udvalidate", ["--lang=en", folder.file("test.conllu", trees)]);
+    const errors = Number((out + err).match(/with (\d+) errors/)[1]);
+    assert(errors <= 60, `${errors}`);
+  },
+);
 
 testWith(
   ["transformers-python"],

@@ -82,7 +82,13 @@ Deno.test("a model that goes on from en-dependency", async (t) => {
 Deno.test("a few trees do not put a fresh annotator's tags in place of a trained tagger's", async () => {
   const corpus = { train: sample("test.conllu"), dev: sample("dev.conllu") };
   const set = { "tagger.training.schedule.leastSteps": 1, "tagger.training.schedule.length": 1 };
-  const options = { corpus, from: studiedFolder("en-dependency-tiny"), scale: "smoke", steps: 1, set };
+  const options = {
+    corpus,
+    from: studiedFolder("en-dependency-tiny"),
+    scale: "smoke",
+    steps: 1,
+    set,
+  };
   const { folder } = await train("dependency", { ...options, onProgress() {} });
   assertEquals(Object.keys((await readCard(folder)).networks), ["parser", "tagger"]);
 });

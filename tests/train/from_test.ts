@@ -23,7 +23,10 @@ Deno.test("a span parser keeps what it knew, and learns new labels and character
   const learned = await train("constituency", { ...options, steps: 25 });
   using parser = await loadParser(learned.folder);
   assertEquals(formatTree(parser.parse([["Ωx", "dog", "ran"]])[0]), `(TOP ${tree})`);
-  assertEquals(parser.training.sources.slice(0, 2).map(({ corpus }) => corpus), ["new.mrg", "en-masc"]);
+  assertEquals(parser.training.sources.slice(0, 2).map(({ corpus }) => corpus), [
+    "new.mrg",
+    "en-masc",
+  ]);
   const { vocabularies: [alphabet] } =
     (await readModel(learned.folder)).networks.parser.description;
   assertEquals(alphabet.at(-1), "Ω");
