@@ -63,9 +63,7 @@ export async function planExperiment(
     if (pretraining) byPath.set(folderOf(pretraining.hash), Promise.resolve(pretraining.hash));
     const run = await identify(spec, digests, byPath);
     const hash = parts ? modelHash(run, parts) : run.hash;
-    const found = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
-    // The cache's record of a whole model has its parser's hash.
-    const record = found && { ...found, hash };
+    const record = await (scale === "smoke" ? cachedRecord : findRecord)(hash);
     return { row, label, run, parts, pretraining, record, due: isDue(label, record) };
   }));
   const scorings = await Promise.all(

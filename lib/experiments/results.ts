@@ -62,7 +62,8 @@ export function resultsCsv({ rows, evaluations, scale }: Results): string {
   };
   const parts = rows.flatMap((run) => byTreebank(run.record).map((record) => ({ ...run, record })));
   const lines = [...parts, ...evaluations].map(({ row, record, seed }) => {
-    const { hash, spec, parameters } = record;
+    const { spec, parameters } = record;
+    const hash = "model" in record && record.model || record.hash;
     const { corpus } = spec;
     return {
       hash,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Split } from "../corpora/catalogue.ts";
 import type { Corpus } from "../corpora/corpus.ts";
 import { device } from "../engine/tf.ts";
+import { type AttachmentRules, scoresByArcLength } from "../evaluate/attachments.ts";
 import type { Evaluation } from "../evaluate/counts.ts";
 import { WORDNET_SOURCE } from "../models/annotator/wordnet.ts";
 import { parserEntry } from "../models/registry.ts";
@@ -34,7 +35,7 @@ import { languagesOf, runOn } from "./joint.ts";
 import { ADDED, modelHash, type PartSpecs, trainPartOf } from "./parts.ts";
 import { provenance } from "./provenance.ts";
 import { circumstances, readRecord, RECORD_FORMAT, type RunRecord, writeRecord } from "./record.ts";
-import { type Reading, scoreParser } from "./scoring.ts";
+import { parseGold, type Reading, scoreTrees } from "./scoring.ts";
 import { folderOf, isTrained, type Trained, trainOnce } from "./store.ts";
 
 /** A fresh network for a run, which the caller disposes of, and all that trains it. */
@@ -139,25 +140,39 @@ export async function runParser(run: Run, watch: Watch): Promise<Trained> {
   return trained;
 }
 
-/** UD's eleven measures of the whole model, as it is stored. */
+/** The scores of the whole model as it is stored, whose annotator may change a few relations. */
 async function scoreWhole(
   folder: string,
+  rules: AttachmentRules,
   { dev, test }: Corpus<DependencyTree>,
-): Promise<Pick<RunRecord, "fromTokens" | "fromText">> {
+): Promise<Pick<RunRecord, "dev" | "test" | "fromTokens" | "fromText">> {
   using model = await openStored(await readModel(folder), "the new model");
   const parser = model.in();
-  const from = (reading: Reading): RunRecord["fromTokens"] => {
-    const score = (gold: DependencyTree[]): Evaluation =>
-      scoreParser(parser, gold, "conll18", reading);
+  const each = <T>(work: (gold: DependencyTree[]) => T): { dev: T; test?: T } => (
+    { dev: work(dev), test: test.length > 0 ? work(test) : undefined }
+  );
+  const parse = (gold: DependencyTree[], reading: Reading): DependencyTree[] =>
+    parseGold(parser, gold, reading) as DependencyTree[];
+  const parsed = new Map([dev, test].map((gold) => [gold, parse(gold, "tokens")]));
+  const universally = (
+    trees: (gold: DependencyTree[]) => DependencyTree[],
+  ): RunRecord["fromTokens"] => {
     try {
-      return { dev: score(dev), test: test.length > 0 ? score(test) : undefined };
+      return each((gold) => scoreTrees(gold, trees(gold), "conll18"));
     } catch (error) {
       // Such as a gold sentence with two roots, which is no reason to lose the model.
       if (!(error instanceof ParselabError)) throw error;
       notify(`UD's measures are left out of the record: ${error.message}`);
     }
   };
-  return { fromTokens: from("tokens"), fromText: parser.segmenter && from("text") };
+  return {
+    ...each((gold) => ({
+      ...scoreTrees(gold, parsed.get(gold)!, { attachments: rules }),
+      byArcLength: scoresByArcLength(gold, parsed.get(gold)!, rules),
+    })),
+    fromTokens: universally((gold) => parsed.get(gold)!),
+    fromText: parser.segmenter && universally((gold) => parse(gold, "text")),
+  };
 }
 
 /** A finished parser with the parts that are added to it, for each of its treebanks. */
@@ -216,7 +231,9 @@ async function assemble(
     model: Object.values(parts).some(Boolean) ? modelHash(run, parts) : undefined,
     companions: parts,
     segmentation,
-    ...isWhole ? await scoreWhole(folder, (await corpusOf(spec.task, spec, () => {})).corpus) : {},
+    ...isWhole
+      ? await scoreWhole(folder, spec.scoring, (await corpusOf(spec.task, spec, () => {})).corpus)
+      : {},
   });
 }
 

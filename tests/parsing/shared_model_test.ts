@@ -69,7 +69,7 @@ function copyOf(name, folder, changes = {}) {
 Deno.test("a model's card chooses its arithmetic, whatever the model is called", async () => {
   for (const name of NAMES) {
     const { products } = await readCard(shippedFolder(name));
-    assertEquals(products, name.endsWith("-large") ? "8-bit" : undefined, name);
+    assertEquals(products, name === "en-constituency-tiny" ? undefined : "8-bit", name);
   }
   await using folder = scratch();
   const copy = copyOf("en-constituency", folder.path("copy"), { products: "8-bit" });
@@ -77,7 +77,10 @@ Deno.test("a model's card chooses its arithmetic, whatever the model is called",
     using _ = withVariables({ PARSELAB_PRODUCTS: products });
     return await parsedBy(model);
   };
-  const single = await parsedIn("", "en-constituency");
+  const single = await parsedIn(
+    "",
+    copyOf("en-constituency", folder.path("plain"), { products: undefined }),
+  );
   const rounded = await parsedIn("8-bit", "en-constituency");
   assertNotEquals(rounded, single);
   assertEquals(await parsedIn("", copy), gainsByEightBits() ? rounded : single);

@@ -8,6 +8,7 @@ import {
   scoreAttachments,
   wordsOf,
 } from "../../lib/mod.ts";
+import { studiedFolder } from "../../lib/network/shipped.ts";
 import { recased, runTogether, scoresFor } from "../../lib/runs/evaluation.ts";
 import { shared, testWith, withVariables } from "../support/harness.ts";
 
@@ -36,7 +37,7 @@ Deno.test("a shipped parser's record has the score of its own trees", async () =
 });
 
 Deno.test("a parser of characters alone does far worse in capitals", async () => {
-  const spec = { members: [], corpus: "sample", shipped: "en-constituency-tiny" };
+  const spec = { members: [], corpus: "sample", shipped: studiedFolder("en-constituency-tiny") };
   const [usual, shouted] = [
     await scoresFor(spec),
     await scoresFor({ ...spec, text: "capitals" }),

@@ -22,7 +22,7 @@ Deno.test("the stable API keeps its names", () => {
     parseConll prepareTree published readConll readTrees reliability reliabilityDiagram runExperiment
     samplingShares scoreAttachments scoreBrackets scoreInterval summarise table train wordsOf`
       .split(/\s+/);
-  const added = ["loadDomains", "scoreConll18", "verdictRows"];
+  const added = ["kit", "tabulate", "treeConfidence", "loadDomains", "scoreConll18", "verdictRows"];
   assertEquals(Object.keys(api), [...released, ...added].sort());
 });
 
@@ -63,8 +63,8 @@ Deno.test("a run's hash follows its files' contents, and not their folder", asyn
 Deno.test("every committed record opens, and its scores follow from its counts", async () => {
   for (const [shelf, read] of [["runs", readRecord], ["evaluations", readEvaluation]]) {
     for (const { name } of Deno.readDirSync(packagePath("results", shelf))) {
-      const { hash, dev, test } = await read(packagePath("results", shelf, name));
-      assertEquals(hash, basename(name, ".json"));
+      const { hash, model = hash, dev, test } = await read(packagePath("results", shelf, name));
+      assertEquals(model, basename(name, ".json"));
       for (const { scores, counts } of [dev, test].filter(Boolean)) {
         assertEquals(scoresOf(counts, ...Object.keys(scores)), scores);
       }

@@ -27,7 +27,7 @@ Deno.test("a span parser keeps what it knew, and learns new labels and character
     "new.mrg",
     "en-masc",
   ]);
-  const { vocabularies: [alphabet] } =
+  const { vocabularies: [, alphabet] } =
     (await readModel(learned.folder)).networks.parser.description;
   assertEquals(alphabet.at(-1), "Ω");
 

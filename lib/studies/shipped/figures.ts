@@ -75,7 +75,7 @@ export function model(): Promise<kit.Drawing> {
 }
 
 export async function accuracyAgainstSpeed(results: Results): Promise<kit.Figure> {
-  const path = kit.packagePath("results", "benchmarks", "command.json");
+  const path = kit.packagePath("results", "benchmarks", "zen5", "waits.json");
   const { hardware, models } = JSON.parse(await Deno.readTextFile(path)) as Speeds;
   const means = byDomain(results).filter(({ domain }) => domain === "mean");
   const ours = means.filter(({ system }) => system in models);
@@ -94,7 +94,7 @@ export async function accuracyAgainstSpeed(results: Results): Promise<kit.Figure
       name: "parselab",
       mode: "markers+text",
       marker: { color: kit.BLUE, size: 10 },
-      text: ours.map(({ system }) => system),
+      text: ours.map(({ system }) => system.split("-")[2] ?? "default"),
       textposition: "bottom center",
       x: speeds,
       y: ours.map(({ f1 }) => f1),
@@ -105,7 +105,7 @@ export async function accuracyAgainstSpeed(results: Results): Promise<kit.Figure
       xaxis: {
         title: { text: `words a second, on ${machine}` },
         type: "log",
-        tickvals: [300, 1000, 3000, 10_000, 30_000],
+        tickvals: [300, 1000, 3000, 10_000, 30_000, 100_000],
       },
       yaxis: { title: { text: "mean F1 on MCTB" } },
     },
