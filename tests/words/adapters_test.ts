@@ -121,7 +121,8 @@ Deno.test("the tokeniser is borrowed and checked, and a card that holds its own 
   const files = filesOf(fixture("roberta"));
   const tokenizer = JSON.parse(new TextDecoder().decode(files["tokenizer.json"]));
   const holding = first.path("holding");
-  let model, expected;
+  let model;
+  let expected;
   {
     await using _ = tinyHub(first, { [OLD]: files }, { main: OLD });
     model = (await smoke("constituency", ADAPTED, "bert:org/tiny")).folder;
