@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "#assert";
 import { runExperiment } from "../../lib/mod.ts";
 import { identify } from "../../lib/runs/identify.ts";
-import { findRecord, storeAt } from "../../lib/runs/store.ts";
+import { cachedRecord } from "../../lib/runs/store.ts";
 import { rawText } from "../../lib/studies/baselines/study.ts";
 import { recordedResults } from "../../lib/studies/registry.ts";
 import { packagePath } from "../../lib/support/paths.ts";
@@ -10,8 +10,8 @@ Deno.test("a pipeline's record has scores from text, and is apart from its bare 
   const { rows: [{ record }] } = await runExperiment("raw_text", { scale: "smoke" });
   const bare = await identify(rawText("smoke").runs[0].spec);
   assertEquals(record.hash, bare.hash);
-  assertEquals(await findRecord(bare.hash, storeAt("smoke")), undefined);
-  assertEquals((await findRecord(record.model, storeAt("smoke"))).model, record.model);
+  assertEquals((await cachedRecord(bare.hash)).fromText, undefined);
+  assertEquals((await cachedRecord(record.model)).fromText, record.fromText);
   assert(record.fromText.test.scores.words > 80);
 });
 
