@@ -17,19 +17,19 @@ const STILL = { "training.learningRate": 1e-12 };
 
 Deno.test("a span parser keeps what it knew, and learns new labels and characters", async () => {
   await using folder = scratch();
-  const tree = "(S (AAA (ЖЖ Ωx) (NN dog)) (VP (VBD ran)))";
+  const tree = "(S (AAA (ЖЖ Ѯx) (NN dog)) (VP (VBD ran)))";
   const file = folder.file("new.mrg", `${tree}\n`.repeat(8));
   const options = { ...quick, from: "en-constituency-tiny", corpus: { train: file, dev: file } };
   const learned = await train("constituency", { ...options, steps: 25 });
   using parser = await loadParser(learned.folder);
-  assertEquals(formatTree(parser.parse([["Ωx", "dog", "ran"]])[0]), `(TOP ${tree})`);
+  assertEquals(formatTree(parser.parse([["Ѯx", "dog", "ran"]])[0]), `(TOP ${tree})`);
   assertEquals(parser.training.sources.slice(0, 2).map(({ corpus }) => corpus), [
     "new.mrg",
     "en-masc",
   ]);
   const { vocabularies: [, alphabet] } =
     (await readModel(learned.folder)).networks.parser.description;
-  assertEquals(alphabet.at(-1), "Ω");
+  assertEquals(alphabet.at(-1), "Ѯ");
 
   using unmoved = await loadParser(
     (await train("constituency", { ...options, set: STILL })).folder,
