@@ -2,7 +2,7 @@
 import { ParselabError } from "../support/errors.ts";
 import { checkOptions } from "../support/options.ts";
 import { described, requireTrees } from "../treebank/arguments.ts";
-import { type DependencyTree, formsOf, type Word } from "../treebank/dependency.ts";
+import { type DependencyTree, formsOf, withoutSubtype, type Word } from "../treebank/dependency.ts";
 import { IN_MEMORY, type Origins, requireAligned } from "./alignment.ts";
 import {
   band,
@@ -57,7 +57,7 @@ function outcomes(
   { punctuation = "keep", subtypes = false }: AttachmentRules,
 ): { length: number; attached: boolean; labelled: boolean }[][] {
   const [, skips] = punctuationRule(punctuation, gold);
-  const label = ({ deprel }: Word): string => subtypes ? deprel : deprel.split(":")[0];
+  const label = ({ deprel }: Word): string => subtypes ? deprel : withoutSubtype(deprel);
   return gold.map((tree, i) =>
     tree.words.flatMap((word, k) => {
       if (word.head === null) {

@@ -1,7 +1,7 @@
 /** The measures of the CoNLL 2018 shared task (Zeman et al. 2018), for parses of raw text. */
 import { ParselabError } from "../support/errors.ts";
 import { requireTrees } from "../treebank/arguments.ts";
-import type { DependencyTree } from "../treebank/dependency.ts";
+import { type DependencyTree, withoutSubtype } from "../treebank/dependency.ts";
 import { IN_MEMORY, type Origins } from "./alignment.ts";
 import { type Counts, type Evaluation, scoresOf } from "./counts.ts";
 import {
@@ -68,7 +68,7 @@ function analyses(trees: readonly DependencyTree[], name: string): Analysis[] {
         upos,
         feats: universal.sort().join("|"),
         head: head === 0 ? ROOT : first + head - 1,
-        relation: deprel.split(":")[0],
+        relation: withoutSubtype(deprel),
         functionWords: [],
       });
     }

@@ -1,5 +1,5 @@
 /** A system's errors, phrase by phrase or arc by arc, under the same rules as its score. */
-import type { DependencyTree } from "../treebank/dependency.ts";
+import { type DependencyTree, withoutSubtype } from "../treebank/dependency.ts";
 import type { Tree } from "../treebank/tree.ts";
 import type { Origins } from "./alignment.ts";
 import { type AttachmentRules, punctuationRule, scoreListedAttachments } from "./attachments.ts";
@@ -68,7 +68,7 @@ export function examineArcs(
     const [ours, theirs] = [tree, predicted[i]].map(({ words }) =>
       words.flatMap(({ head, deprel }, d): Part[] => {
         if (head === null || skips(tree.words[d])) return [];
-        const label = rules.subtypes ? deprel : deprel.split(":")[0];
+        const label = rules.subtypes ? deprel : withoutSubtype(deprel);
         return [{ place: `${d} ${head}`, label, width: head && Math.abs(d + 1 - head) }];
       })
     );

@@ -1,13 +1,13 @@
 /** A dependency parser and its annotator in one pass: the heads read the states that found the arcs. */
 import type { Ranked } from "../decode/k_best.ts";
 import { withoutGradient } from "../engine/gradient.ts";
-import { type Relations, universal } from "../models/annotator/agreement.ts";
+import type { Relations } from "../models/annotator/agreement.ts";
 import type { Annotator } from "../models/annotator/model.ts";
 import { type ArcParser, type ArcScores, headRows } from "../models/arcs/parser.ts";
 import type { Decoding } from "../network/model.ts";
 import { argMax, range, startsOf } from "../support/arrays.ts";
 import type { Annotation } from "../treebank/annotation.ts";
-import type { Arc } from "../treebank/dependency.ts";
+import { type Arc, withoutSubtype } from "../treebank/dependency.ts";
 import type { Sentence } from "../treebank/sentence.ts";
 
 export interface Annotated {
@@ -24,7 +24,7 @@ interface Scores {
 function relabelled(arc: Arc, label: string): Arc {
   if (label === arc.label) return arc;
   const { confidence } = arc;
-  if (confidence === undefined || universal(label) === universal(arc.label)) {
+  if (confidence === undefined || withoutSubtype(label) === withoutSubtype(arc.label)) {
     return { ...arc, label };
   }
   return { ...arc, label, confidence: Math.min(confidence, 1 - confidence) };
@@ -67,6 +67,8 @@ export function oneToASlot(
   return kept;
 }
 
+const headsOf = (trees: Arc[][]): number[][] => trees.map((arcs) => arcs.map(({ head }) => head));
+
 /** @param subtypes given for one language of several: the relations that keep their subtypes */
 export function annotating(
   parser: Decoding<Arc[]>,
@@ -75,7 +77,7 @@ export function annotating(
   subtypes?: ReadonlySet<string>,
 ): Decoding<Annotated, Scores> {
   const inLanguage = (label: string): string =>
-    !subtypes || subtypes.has(label) ? label : universal(label);
+    !subtypes || subtypes.has(label) ? label : withoutSubtype(label);
   const isUniversal = annotator?.inventory.relations?.nsubj;
   const slots = isUniversal ? model.labelNames.map(slotOf) : [];
   function* relationsIn(row: Float32Array): Relations {
@@ -95,7 +97,7 @@ export function annotating(
           relations: trees.flat().map((a) => inLanguage(a.label)),
         };
       }
-      const heads = trees.map((arcs) => arcs.map(({ head }) => head));
+      const heads = headsOf(trees);
       const rows = oneToASlot(
         model.labelRows(scores, heads),
         headRows(heads, scores.layout),
@@ -106,9 +108,14 @@ export function annotating(
         relationsOf: (word) => relationsIn(rows[word]),
       });
     };
-    const byRank = range(Math.max(...lists.map(({ length }) => length))).map((rank) =>
-      withoutGradient(() => decode(lists.map((trees) => trees[rank] ?? trees[0])))
-    );
+    // Calibration asks for one tree at many temperatures, and it is annotated once.
+    const decoded = new Map<string, ReturnType<typeof decode>>();
+    const byRank = range(Math.max(...lists.map(({ length }) => length))).map((rank) => {
+      const trees = lists.map((own) => own[rank] ?? own[0]);
+      const key = headsOf(trees).join(";");
+      if (!decoded.has(key)) decoded.set(key, withoutGradient(() => decode(trees)));
+      return decoded.get(key)!;
+    });
     const firsts = startsOf(scores.layout.wordCounts);
     return lists.map((trees, s) =>
       trees.map((arcs, rank) => ({

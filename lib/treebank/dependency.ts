@@ -77,6 +77,11 @@ export function idOf({ comments }: DependencyTree): string | undefined {
   return comments.join("\n").match(/^#\s*sent_id[ \t]*=[ \t]*(.*\S)/m)?.[1];
 }
 
+/** A relation without its subtype: obl, of obl:tmod. */
+export function withoutSubtype(relation: string): string {
+  return relation.split(":")[0];
+}
+
 /** What is said of a bare word. UD requires some UPOS. */
 export const UNANNOTATED = { lemma: "_", upos: "X", xpos: "_", feats: "_" };
 

@@ -2,6 +2,7 @@
 import { argMax } from "../../support/arrays.ts";
 import { z } from "../../support/schema.ts";
 import { distinct, extended, frequencies, numbering } from "../../support/vocabulary.ts";
+import { withoutSubtype } from "../../treebank/dependency.ts";
 
 /** A word's features are one class together, so no set is given that the treebank never has. */
 export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;
@@ -28,14 +29,12 @@ const CLOSED = new Set("advmod aux case cc cop det expl mark nummod punct".split
 /** A tag that stands under a relation less often than this is taken for a slip. */
 const LEAST_SHARE = 0.002;
 
-export const universal = (relation: string): string => relation.split(":")[0];
-
 export function tagsIn(words: readonly Tagged[]): Tags {
   const columns = TAG_COLUMNS.filter((column) => words.some((word) => word[column] !== undefined));
   const whole = words.filter((word) => columns.every((column) => word[column] !== undefined));
-  const groups = Map.groupBy(words, ({ deprel }) => universal(deprel));
+  const groups = Map.groupBy(words, ({ deprel }) => withoutSubtype(deprel));
   const allowed = (relation: string): string[] => {
-    const tags = groups.get(universal(relation))!.flatMap(({ upos }) => upos ?? []);
+    const tags = groups.get(withoutSubtype(relation))!.flatMap(({ upos }) => upos ?? []);
     return [...frequencies(tags)].flatMap(([tag, n]) => n >= LEAST_SHARE * tags.length ? tag : []);
   };
   const relations = distinct(words.map(({ deprel }) => deprel));
@@ -86,7 +85,7 @@ export function agreeing(
   const free = choicesOf(all);
   const closed = new Map(
     Object.entries(tags.upos && tags.relations || {})
-      .filter(([relation]) => CLOSED.has(universal(relation)))
+      .filter(([relation]) => CLOSED.has(withoutSubtype(relation)))
       .map((
         [relation, allowed],
       ) => [relation, choicesOf(all.filter(([upos]) => allowed.includes(tags.upos![upos])))]),
